@@ -5,12 +5,15 @@ corpus tools write quotation marks as plain text, and spreadsheets quote as they
 """
 
 import csv
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
+LINES_ABOVE_A_HEADER = 30
 _ROWS_THAT_SHOW_A_HABIT = 3
 
 
@@ -18,6 +21,34 @@ class Row(NamedTuple):
     line: int
     """The number, in its file, of the line on which the row starts."""
     cells: list[str]
+
+
+def possible_separators(lines: list[str]) -> list[str]:
+    """The separator that a first line `sep=;` declares, else all. That line is made empty."""
+    if lines and (declared := re.fullmatch(r'"?sep=([^\w"])"?[,;\s]*', lines[0], re.IGNORECASE)):
+        lines[0] = ""
+        return [declared[1]]
+    return list(_SEPARATORS)
+
+
+def name_separators(separators: list[str]) -> str:
+    """`tabs or commas`, for a message."""
+    return " or ".join(_SEPARATORS.get(mark, repr(mark)) for mark in separators)
+
+
+def filled_rows(lines: Sequence[str], start: int, separator: str, name: str) -> list[Row]:
+    """The rows that are not empty, from `lines[start]` on. A title above gets a remark."""
+    if any(map(str.strip, lines[:start])):
+        progress.remark(f"{name}: the table starts on line {start + 1}.")
+    rows = split_rows(lines[start:], separator, name, first_line=start + 1)
+    return [row for row in rows if any(map(str.strip, row.cells))]
+
+
+def one_line(cell: str) -> str:
+    """A cell without outer spaces, and with spaces for its line breaks."""
+    if "\n" in cell:
+        return " ".join(filter(None, map(str.strip, cell.split("\n"))))
+    return cell.strip()
 
 
 def split_line(line: str, separator: str) -> list[str]:

@@ -5,15 +5,21 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from aulari.corpus.delimited import Row, split_line, split_rows
+from aulari.corpus.delimited import (
+    LINES_ABOVE_A_HEADER,
+    Row,
+    filled_rows,
+    name_separators,
+    one_line,
+    possible_separators,
+    split_line,
+)
 from aulari.corpus.labels import Label, candidates, label_of_code, label_of_heading
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import base_language
 from aulari.text.files import display_name, plain_name, plain_suffix, read_lines
 
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
-_LINES_ABOVE_A_HEADER = 30
 _LINES_IN_A_SAMPLE = 1000
 
 
@@ -41,18 +47,13 @@ def read_table(path: str | Path, source: str, target: str) -> tuple[list[str], l
     """The source and the target column of a table, without its title, header and empty rows."""
     table = _Table(path, source, target)
     lines = read_lines(path)
-    separators = list(_SEPARATORS)
-    if lines and (declared := re.fullmatch(r'"?sep=([^\w"])"?[,;\s]*', lines[0], re.IGNORECASE)):
-        separators, lines[0] = [declared[1]], ""
+    separators = possible_separators(lines)
     if not any(map(str.strip, lines)):
         return [], []
 
     header = _find_header(table, lines, separators)
     start, separator = header or _find_bare_table(table, lines, separators)
-    if any(map(str.strip, lines[:start])):
-        progress.remark(f"{display_name(path)}: the table starts on line {start + 1}.")
-    rows = split_rows(lines[start:], separator, display_name(path), first_line=start + 1)
-    rows = [row for row in rows if any(map(str.strip, row.cells))]
+    rows = filled_rows(lines, start, separator, display_name(path))
     if header:
         headings = rows[0]
         rows = [row for row in rows if row.cells != headings.cells]  # Joined exports repeat it.
@@ -66,13 +67,13 @@ def read_table(path: str | Path, source: str, target: str) -> tuple[list[str], l
             )
     else:
         columns = _columns_by_order(table, rows)
-    sources, targets = ([_one_line(row.cells[column]) for row in rows] for column in columns)
+    sources, targets = ([one_line(row.cells[column]) for row in rows] for column in columns)
     return sources, targets
 
 
 def _find_header(table: _Table, lines: list[str], separators: list[str]) -> tuple[int, str] | None:
     """The index and the separator of the line near the top that names both sides."""
-    for index, line in enumerate(lines[:_LINES_ABOVE_A_HEADER]):
+    for index, line in enumerate(lines[:LINES_ABOVE_A_HEADER]):
         for separator in separators:
             if _names_both_sides(table, line, separator):
                 # Under `source,target` may come `es,eu`; in a column of codes, it would go on.
@@ -106,7 +107,7 @@ def _find_bare_table(table: _Table, lines: list[str], separators: list[str]) -> 
     best = [separator for separator in separators if fits[separator] == max(fits.values())]
     start = _length_of_title(lines, best[0])
     if not fits[best[0]][0]:
-        marks = " or ".join(_SEPARATORS.get(mark, repr(mark)) for mark in separators)
+        marks = name_separators(separators)
         raise table.error(
             start + 1,
             f"there is only one column, as no {marks} divide the lines. A corpus needs a column "
@@ -122,7 +123,7 @@ def _find_bare_table(table: _Table, lines: list[str], separators: list[str]) -> 
 def _length_of_title(lines: list[str], separator: str) -> int:
     """With no header to go by, a title is lines of one cell each with an empty row below."""
     length = 0
-    for index, line in enumerate(lines[:_LINES_ABOVE_A_HEADER]):
+    for index, line in enumerate(lines[:LINES_ABOVE_A_HEADER]):
         filled = [bool(cell.strip()) for cell in split_line(line, separator)]
         if any(filled[1:]) or line.count('"') % 2:  # An open quotation mark: the row goes on.
             return length
@@ -231,9 +232,3 @@ def _check_widths(table: _Table, rows: list[Row], width: int, needed: int) -> No
                 "in quotation marks, or give the table a header row that names every column, "
                 f"{table.source} and {table.target} among them.",
             )
-
-
-def _one_line(cell: str) -> str:
-    if "\n" in cell:
-        return " ".join(filter(None, map(str.strip, cell.split("\n"))))
-    return cell.strip()

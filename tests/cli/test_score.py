@@ -42,10 +42,21 @@ def test_a_table_shows_the_chosen_measure_of_standard_input(run, folder):
     ]
 
 
+def test_each_sentence_gets_a_row_or_an_item(run, folder):
+    arguments = "score", "out", "-r", "ref", "--metrics", "wer,ter", "--sentences"
+    assert run(*arguments, "--format", "csv", cwd=folder).stdout.splitlines() == [
+        "system,line,WER,TER",
+        "out,1,28.57,14.29",
+        "out,2,50.00,50.00",
+    ]
+    (scores,) = json.loads(run(*arguments, "--json", "--case-sensitive", cwd=folder).stdout)
+    assert scores["sentences"]["ter"] == pytest.approx([200 / 7, 50])
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("- -r ref", "Standard input has 1 lines but ref has 2."),
+        ("- -r ref", "Standard input has 1 line but ref has 2."),
         ("- -r -", "only one file"),
         ("out -r absent", "absent does not exist"),
     ],

@@ -14,3 +14,8 @@ def test_sets():
         return st.tuples(text, st.lists(text, min_size=1, max_size=3))
 
     return st.integers(1, 4).flatmap(texts)
+
+
+@pytest.fixture(scope="session")
+def wmt(shared):
+    return shared / "wmt" / "wmt22-de-en"

@@ -7,11 +7,11 @@ from sacrebleu import CHRF
 from aulari.evaluate.chrf import ChrfReferences, chrf_from_counts
 
 
-@given(st.data(), st.booleans())
-def test_counts_and_scores_equal_sacrebleus(test_sets, data, lowercase):
+@given(st.data(), st.sampled_from([0, 2]))
+def test_counts_and_scores_equal_sacrebleus(test_sets, data, word_order):
     hypotheses, references = data.draw(test_sets)
-    oracle = CHRF(lowercase=lowercase)
-    counts = ChrfReferences(references, lowercase=lowercase).counts(hypotheses)
+    oracle = CHRF(word_order=word_order)
+    counts = ChrfReferences(references, word_order).counts(hypotheses)
     by_order = np.array(oracle._extract_corpus_statistics(hypotheses, references))
     assert counts.tolist() == np.hstack([by_order[:, kind::3] for kind in range(3)]).tolist()
     assert chrf_from_counts(counts.sum(axis=0)) == pytest.approx(

@@ -3,15 +3,12 @@ import pickle
 
 import pytest
 import sacrebleu
+from hypothesis import given
+from hypothesis import strategies as st
 
 import aulari
-from aulari.evaluate import score_files
+from aulari.evaluate import measures, score_files
 from aulari.text.files import read_lines
-
-
-@pytest.fixture
-def wmt(shared):
-    return shared / "wmt" / "wmt22-de-en"
 
 
 @pytest.mark.parametrize(("column", "letters"), [("A", "A"), ("B", "B"), ("all", "AB")])
@@ -40,17 +37,41 @@ def test_real_output_without_case_scores_as_in_sacrebleu(wmt, tokenize):
         assert str(oracle.get_signature()).partition("|version")[0] in scores.signature
 
 
-def test_only_the_measures_asked_for_are_given():
+@given(st.data())
+def test_each_sentence_scores_as_in_sacrebleu(test_sets, data):
+    hypotheses, references = data.draw(test_sets)
+    scores = aulari.score(hypotheses, *references)
+    oracles = {
+        "bleu": sacrebleu.BLEU(effective_order=True),
+        "chrf": sacrebleu.CHRF(),
+        "chrf++": sacrebleu.CHRF(word_order=2),
+    }
+    for name, oracle in oracles.items():
+        pairs = zip(hypotheses, *references, strict=True)
+        expected = [oracle.sentence_score(line, choices).score for line, *choices in pairs]
+        assert scores.sentences(name) == pytest.approx(expected, abs=1e-10)
+
+
+def test_threads_and_blocks_do_not_change_a_score(course, monkeypatch):
+    texts = course.target[1:], course.target[:-1], course.source[1:]
+    expected = aulari.score(*texts, metrics="all").figures
+    monkeypatch.setattr(measures, "_MANY_SENTENCES", 1)
+    monkeypatch.setattr(measures, "_SENTENCES_IN_A_BLOCK", 70)
+    assert aulari.score(*texts, metrics="all", threads=3).figures == pytest.approx(expected)
+
+
+def test_the_measures_asked_for_are_listed_and_any_can_be_read():
     scores = aulari.score(["a b c d"], ["a b c d"], metrics=["BLEU"])
     assert pickle.loads(pickle.dumps(scores)).figures == {"bleu": 100}
-    assert not hasattr(scores, "chrf")
+    assert (scores.wer, scores.chrfpp, scores["chrF++"]) == (0, 100, 100)
+    assert not hasattr(scores, "comet")
 
 
 @pytest.mark.parametrize(
     ("arguments", "settings", "message"),
     [
         ((["a", "b"], ["a"]), {}, "hypotheses has 2 lines but Reference 1 has 1"),
-        ((["a"], ["a"], ["a", ""]), {}, "Reference 2 has 2.*ends in blank lines"),
+        ((["a"], ["a"], ["a", ""]), {}, "Reference 2 has 2"),
         (("a", ["a"]), {}, "hypotheses is a single str"),
         ((["a"], "a"), {}, "Reference 1 is a single str"),
         ((["a"], [["a"]]), {}, "Reference 1, item 1: this is a list"),

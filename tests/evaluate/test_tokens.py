@@ -3,9 +3,9 @@ from itertools import product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sacrebleu import BLEU
+from sacrebleu import BLEU, CHRF
 
-from aulari.evaluate.tokens import tokenizer
+from aulari.evaluate.tokens import chrf_words, tokenizer
 
 NAMES = ["13a", "intl", "char", "none"]
 ODDITIES = ["&amp;", "&AMP;", "lt;", "&quot;", "&gt;", "<skipped>", "-\n", "\n", "\xa0", "٣", "İ"]
@@ -32,3 +32,8 @@ def test_every_latin_character_is_treated_as_sacrebleu_does(name):
 @given(st.lists(st.sampled_from(ODDITIES) | st.text(max_size=3)).map("".join), st.booleans())
 def test_any_text_is_cut_as_sacrebleu_does(name, line, lowercase):
     assert_same_as_sacrebleu(name, [line], lowercase)
+
+
+def test_chrf_cuts_one_mark_off_a_word_as_sacrebleu_does():
+    for line in map("".join, product("a(.¿ ", repeat=4)):
+        assert chrf_words(line) == CHRF()._remove_punctuation(line), line

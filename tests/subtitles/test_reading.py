@@ -4,7 +4,8 @@ import re
 import pytest
 
 from aulari import InputError
-from aulari.subtitles import is_subtitle_file, read_subtitles
+from aulari.subtitles import read_subtitles
+from aulari.text.kinds import is_subtitle_file
 
 FIRST = "00:00:01,000 --> 00:00:02,500"
 SECOND = "00:00:03,000 --> 00:00:04,000"

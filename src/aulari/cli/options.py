@@ -8,10 +8,18 @@ import click
 
 from aulari.runtime import progress
 from aulari.runtime.threads import MAX_THREADS
+from aulari.text.tables import FORMATS, Table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+table_format = click.option(
+    "--format",
+    "table_format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default="text",
+    help="How to print the table.",
+)
 force = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 tokenized = click.option(
     "--tokenized", is_flag=True, help="The text is tokenised: split on spaces, change nothing."
@@ -35,7 +43,7 @@ def common(*wanted: str) -> Callable[[Command], Command]:
 
     The command receives those of `threads`, `device` and `seed` that it names in `wanted`.
     """
-    options = [
+    return together(
         click.option(
             "--quiet",
             is_flag=True,
@@ -65,7 +73,11 @@ def common(*wanted: str) -> Callable[[Command], Command]:
             expose_value="seed" in wanted,
             help="For random choices. Default: 1.",
         ),
-    ]
+    )
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
 
     def decorate(command: Command) -> Command:
         for option in reversed(options):
@@ -73,6 +85,15 @@ def common(*wanted: str) -> Callable[[Command], Command]:
         return command
 
     return decorate
+
+
+def print_table(table: Table, table_format: str, *notes: str) -> None:
+    """Only plain text has room for the notes. Beside another format, they are remarks."""
+    click.echo(table.render(table_format), nl=False)
+    if notes and table_format == "text":
+        click.echo("\n".join(["", *notes]))
+    elif notes:
+        progress.remark("\n".join(notes))
 
 
 def print_json(figures: object) -> None:

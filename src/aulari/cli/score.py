@@ -1,76 +1,85 @@
-"""`aulari score`."""
+"""`aulari score`, and the options that `compare` shares with it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any
 
 import click
 
 from aulari.cli import options
+from aulari.cli.options import Command
 
-if TYPE_CHECKING:
-    from aulari.evaluate import Scores
+
+def scoring_options(metrics: str) -> Callable[[Command], Command]:
+    """`references`, `metrics`, `resegment`, and a parameter for each field of `Settings`."""
+    return options.together(
+        click.option(
+            "-r",
+            "--reference",
+            "references",
+            multiple=True,
+            metavar="REFERENCE",
+            help="A reference translation. Repeat it for several.",
+        ),
+        click.option(
+            "--metrics",
+            metavar="LIST",
+            help=f"Of bleu, chrf, chrf++, ter, nist, wer and per; or all. Default: {metrics}.",
+        ),
+        click.option("--lowercase", is_flag=True, help="Ignore letter case, in every measure."),
+        click.option("--case-sensitive", is_flag=True, help="Count letter case in TER too."),
+        click.option("--transcript", is_flag=True, help="Ignore case and punctuation."),
+        click.option(
+            "--tokenize",
+            type=click.Choice(["13a", "intl", "char", "none"], case_sensitive=False),
+            default="13a",
+            show_default=True,
+            help="How BLEU and NIST cut text into tokens.",
+        ),
+        click.option(
+            "--resegment", is_flag=True, help="Cut plain text anew, where the reference is cut."
+        ),
+    )
 
 
 @click.command("score")
 @click.argument("hypotheses", nargs=-1, required=True, metavar="HYPOTHESIS...")
-@click.option(
-    "-r",
-    "--reference",
-    "references",
-    multiple=True,
-    required=True,
-    metavar="REFERENCE",
-    help="A reference translation. Repeat it for several.",
-)
-@click.option(
-    "--metrics", default="bleu,chrf", show_default=True, metavar="LIST", help="The measures."
-)
-@click.option("--lowercase", is_flag=True, help="Ignore letter case, in every measure.")
-@click.option(
-    "--tokenize",
-    type=click.Choice(["13a", "intl", "char", "none"], case_sensitive=False),
-    default="13a",
-    show_default=True,
-    help="How BLEU cuts text into tokens.",
-)
+@scoring_options("bleu,chrf, or wer with --transcript")
+@click.option("--sentences", is_flag=True, help="Score each sentence.")
+@options.table_format
 @options.as_json
-@options.common()
+@options.common("threads")
 def score_command(
     hypotheses: tuple[str, ...],
     references: tuple[str, ...],
-    metrics: str,
-    lowercase: bool,
-    tokenize: str,
+    metrics: str | None,
+    resegment: bool,
+    sentences: bool,
+    table_format: str,
     as_json: bool,
+    threads: int | None,
+    **reading: Any,
 ) -> None:
-    """Score translations against references, with BLEU and chrF.
+    """Score translations or transcripts against references.
 
-    Every file has one sentence on each line, and all have the same number of lines.
+    Each is a file with one sentence on each line, a subtitle file, or a folder with one such file
+    for each article.
     """
-    from aulari.evaluate import score_files
+    from aulari.evaluate import Settings, reports, score_files
 
+    settings = Settings(**reading)
+    if metrics is None:
+        metrics = "wer" if settings.transcript else "bleu,chrf"
     results = score_files(
-        hypotheses, references, metrics=metrics, lowercase=lowercase, tokenize=tokenize
+        hypotheses,
+        references,
+        metrics=metrics,
+        settings=settings,
+        resegment=resegment,
+        threads=threads,
     )
-    names = list(map(click.format_filename, hypotheses))
     if as_json:
-        options.print_json(
-            [
-                {"system": name, **scores.figures, "signature": scores.signature}
-                for name, scores in zip(names, results, strict=True)
-            ]
-        )
-    else:
-        _print_table(names, results)
-
-
-def _print_table(names: list[str], results: "list[Scores]") -> None:
-    from aulari.evaluate.scoring import METRICS
-
-    rows = [("system", [METRICS[metric].title for metric in results[0].figures])]
-    for name, scores in zip(names, results, strict=True):
-        rows.append((name, [f"{figure:.2f}" for figure in scores.figures.values()]))
-    width = max(len(name) for name, _ in rows)
-    for name, cells in rows:
-        click.echo(name.ljust(width) + "".join(cell.rjust(8) for cell in cells))
-    click.echo()
-    click.echo(results[0].signature.replace(" ", "\n"))
+        options.print_json(reports.score_objects(results, sentences=sentences))
+        return
+    table = reports.sentence_table(results) if sentences else reports.score_table(results)
+    signature = results[0].evaluation.signature(results[0].metrics, one_sentence=sentences)
+    options.print_table(table, table_format, *signature.split())

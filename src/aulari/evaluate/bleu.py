@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from aulari.evaluate.metric import Metric, Settings, Texts, count_in_blocks
-from aulari.evaluate.ngrams import UNKNOWN, ReferenceNgrams, ngram_totals
+from aulari.evaluate.metric import Metric, Texts
+from aulari.evaluate.ngrams import ReferenceNgrams, ngram_totals
 from aulari.evaluate.tokens import tokenizer
-from aulari.runtime.arrays import Int32Array, Int64Array, starts_of
+from aulari.evaluate.words import WordIds
+from aulari.runtime.arrays import Float64Array, Int32Array, Int64Array
 from aulari.text.rows import Sentences
 
 MAX_ORDER = 4
@@ -33,19 +33,16 @@ class BleuReferences:
     def __init__(self, references: Texts, *, tokenize: str = "13a", lowercase: bool = False):
         if len({len(reference) for reference in references}) != 1:
             raise ValueError("There must be one or more references, all of the same length.")
-        self._tokenize = tokenizer(tokenize, lowercase)
         self._lowercase = lowercase
-        tokenized = [list(map(self._tokenize, reference)) for reference in references]
-        words = dict.fromkeys(chain.from_iterable(chain.from_iterable(tokenized)))
-        self._ids = dict(zip(words, count(UNKNOWN + 1)))
-        symbols = list(map(self._symbols, tokenized))
+        self._ids = WordIds(tokenizer(tokenize, lowercase))
+        symbols = list(map(self._ids.of_references, references))
         self._ngrams = ReferenceNgrams(symbols, MAX_ORDER)
         # Shape (sentences, references); shortest first, which is how a tie in closeness is broken.
         self._lengths = np.sort(np.stack([each.lengths for each in symbols], axis=1), axis=1)
 
     def ids_of(self, tokens: Iterable[str]) -> Int32Array:
         """The ids of `tokens`. Those in no reference share one id, which never matches."""
-        return self._look_up(map(str.lower, tokens) if self._lowercase else tokens)
+        return self._ids.of_tokens(map(str.lower, tokens) if self._lowercase else tokens)
 
     def counts(
         self, hypotheses: Sequence[str], sentence_ids: NDArray[np.integer] | None = None
@@ -56,7 +53,7 @@ class BleuReferences:
         """
         if sentence_ids is None:
             sentence_ids = np.arange(len(self._lengths))
-        words, starts = self._symbols(list(map(self._tokenize, hypotheses)))
+        words, starts = self._ids.of_hypotheses(hypotheses)
         return self.counts_from_ids(words, starts, sentence_ids)
 
     def counts_from_ids(
@@ -78,19 +75,13 @@ class BleuReferences:
         counts[:, TOTALS] = ngram_totals(lengths, MAX_ORDER)
         return counts
 
-    def _look_up(self, tokens: Iterable[str]) -> Int32Array:
-        return np.fromiter(map(self._ids.get, tokens, repeat(UNKNOWN)), np.int32)
 
-    def _symbols(self, sentences: list[list[str]]) -> Sentences:
-        words = self._look_up(chain.from_iterable(sentences))
-        return Sentences(words, starts_of(list(map(len, sentences))))
-
-
-def bleu_from_counts(counts: NDArray[Any]) -> NDArray[np.float64] | float:
+def bleu_from_counts(counts: NDArray[Any], *, any_length: bool = False) -> Float64Array | float:
     """BLEU in percent, from summed counts of shape (..., COLUMNS).
 
     It is the geometric mean of the n-gram precisions, times exp(1 - reference length / length) if
     the hypothesis is the shorter. The k-th order that has no match counts 1 / 2^k of a match.
+    With `any_length`, for single sentences, orders longer than the hypothesis are left out.
     """
     counts = np.asarray(counts, np.float64)
     matches, totals = counts[..., MATCHES], counts[..., TOTALS]
@@ -98,22 +89,22 @@ def bleu_from_counts(counts: NDArray[Any]) -> NDArray[np.float64] | float:
     if unmatched.any():
         matches = np.where(unmatched, 0.5 ** np.cumsum(unmatched, axis=-1), matches)
     with np.errstate(divide="ignore", invalid="ignore"):
-        log_precision = np.log(matches / totals).mean(axis=-1)
+        log_precisions = np.log(matches / totals)
+        if any_length:
+            log_precision = log_precisions.sum(-1, where=totals > 0) / (totals > 0).sum(-1)
+        else:
+            log_precision = log_precisions.mean(axis=-1)
         shortfall = 1 - counts[..., REFERENCE_LENGTH] / counts[..., HYPOTHESIS_LENGTH]
         bleu = 100 * np.exp(log_precision + np.minimum(shortfall, 0))
-    # Without a single matching word, or a single n-gram of the highest order, BLEU is 0.
-    scores = np.where(unmatched[..., 0] | (totals[..., -1] == 0), 0.0, bleu)
+    # Without a single matching word, or a single n-gram of an order that counts, BLEU is 0.
+    scores = np.where(unmatched[..., 0] | ~np.isfinite(bleu), 0.0, bleu)
     return scores if scores.ndim else float(scores)
-
-
-def _counts(systems: Texts, references: Texts, settings: Settings) -> Int64Array:
-    prepare = partial(BleuReferences, tokenize=settings.tokenize, lowercase=settings.lowercase)
-    return count_in_blocks(systems, references, prepare)
 
 
 BLEU = Metric(
     title="BLEU",
-    counts=_counts,
+    preparer=lambda tokenize, _: partial(BleuReferences, tokenize=tokenize),
     from_counts=bleu_from_counts,
-    signature=lambda settings: f"eff:no|tok:{settings.tokenize}|smooth:exp",
+    from_sentence_counts=partial(bleu_from_counts, any_length=True),
+    signature="eff:{one_sentence}|tok:{tokenize}|smooth:exp",
 )

@@ -1,4 +1,7 @@
-"""chrF (Popović 2015), the F-score of character n-grams, as sacreBLEU computes it."""
+"""chrF (Popović 2015), the F-score of character n-grams, as sacreBLEU computes it.
+
+chrF++ (Popović 2017) adds the n-grams of one and two words.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,76 +10,85 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aulari.evaluate.metric import Metric, Settings, Texts, count_in_blocks
+from aulari.evaluate.metric import Metric, Texts
 from aulari.evaluate.ngrams import UNKNOWN, ReferenceNgrams, ngram_totals
-from aulari.runtime.arrays import Int64Array, starts_of
+from aulari.evaluate.tokens import chrf_words
+from aulari.evaluate.words import WordIds
+from aulari.runtime.arrays import Float64Array, Int64Array, starts_of
 from aulari.text.rows import Sentences
 
-MAX_ORDER = 6
+LETTER_ORDER = 6
 BETA = 2
 """How many times more recall matters than precision."""
 
-# The columns of a row of counts.
-HYPOTHESIS_TOTALS = slice(0, MAX_ORDER)
-REFERENCE_TOTALS = slice(MAX_ORDER, 2 * MAX_ORDER)
-MATCHES = slice(2 * MAX_ORDER, 3 * MAX_ORDER)
-
 
 class ChrfReferences:
-    """References prepared once: one sequence of sentences for each reference file."""
+    """A row of counts has three parts, each with a column for each order: the n-grams that the
+    hypothesis proposes, those that the reference makes available, and the matches."""
 
-    def __init__(self, references: Texts, *, lowercase: bool = False):
-        self._lowercase = lowercase
-        self._references = [
-            (ReferenceNgrams([letters], MAX_ORDER), ngram_totals(letters.lengths, MAX_ORDER))
-            for letters in map(self._letters, references)
-        ]
+    def __init__(self, references: Texts, word_order: int = 0):
+        self._letters = [_Ngrams(_letters(reference), LETTER_ORDER) for reference in references]
+        self._ids = WordIds(chrf_words)
+        words = map(self._ids.of_references, references if word_order else [])
+        self._words = [_Ngrams(each, word_order) for each in words]
 
     def counts(self, hypotheses: Sequence[str]) -> Int64Array:
         """A row of counts for each hypothesis, against the reference that it scores best with."""
-        letters = self._letters(hypotheses)
-        sentences = np.arange(len(hypotheses))
-        totals = ngram_totals(letters.lengths, MAX_ORDER)
-        # Where a reference is too short for an order, the hypothesis is not charged for it.
-        counts = np.stack(
-            [
-                np.hstack([totals * (available > 0), available, ngrams.matches(letters, sentences)])
-                for ngrams, available in self._references
-            ]
-        )
-        best: Int64Array = counts[np.argmax(chrf_from_counts(counts), axis=0), sentences]
+        letters = _letters(hypotheses)
+        counts = np.stack([reference.counts(letters) for reference in self._letters])
+        if self._words:
+            words = self._ids.of_hypotheses(hypotheses)
+            of_words = np.stack([reference.counts(words) for reference in self._words])
+            counts = np.concatenate([counts, of_words], axis=-1)
+        rows = counts.reshape(len(self._letters), len(hypotheses), -1)
+        best: Int64Array = rows[np.argmax(chrf_from_counts(rows), axis=0), np.arange(letters.size)]
         return best
 
-    def _letters(self, sentences: Sequence[str]) -> Sentences:
-        lines = map(str.lower, sentences) if self._lowercase else sentences
-        unspaced = ["".join(line.split()) for line in lines]
-        code_points = np.frombuffer("".join(unspaced).encode("utf-32-le", "surrogatepass"), "<i4")
-        return Sentences(code_points + np.int32(UNKNOWN + 1), starts_of(list(map(len, unspaced))))
+
+class _Ngrams:
+    """Those of one reference, in letters or in words."""
+
+    def __init__(self, reference: Sentences, max_order: int) -> None:
+        self._ngrams = ReferenceNgrams([reference], max_order)
+        self._available = ngram_totals(reference.lengths, max_order)
+
+    def counts(self, hypotheses: Sentences) -> Int64Array:
+        """Shape (sentences, 3, orders). An order that the reference is too short for is free."""
+        available = self._available
+        proposed = ngram_totals(hypotheses.lengths, available.shape[1]) * (available > 0)
+        matches = self._ngrams.matches(hypotheses, np.arange(hypotheses.size))
+        return np.stack([proposed, available, matches], axis=1)
 
 
-def chrf_from_counts(counts: NDArray[Any]) -> NDArray[np.float64] | float:
+def _letters(sentences: Sequence[str]) -> Sentences:
+    unspaced = ["".join(line.split()) for line in sentences]
+    code_points = np.frombuffer("".join(unspaced).encode("utf-32-le", "surrogatepass"), "<i4")
+    return Sentences(code_points + np.int32(UNKNOWN + 1), starts_of(list(map(len, unspaced))))
+
+
+def chrf_from_counts(counts: NDArray[Any]) -> Float64Array:
     """chrF in percent, from summed counts of shape (..., columns).
 
     It is (1 + β²)PR / (β²P + R), with P and R averaged over the orders that both sides have.
     """
-    proposed, available = counts[..., HYPOTHESIS_TOTALS], counts[..., REFERENCE_TOTALS]
+    proposed, available, matches = np.split(counts, 3, axis=-1)
     orders = np.maximum(((proposed > 0) & (available > 0)).sum(axis=-1), 1)
-    precision = (counts[..., MATCHES] / np.maximum(proposed, 1)).sum(axis=-1) / orders
-    recall = (counts[..., MATCHES] / np.maximum(available, 1)).sum(axis=-1) / orders
+    # Added from left to right, as sacreBLEU does: the last bit decides between equal references.
+    precision = (matches / np.maximum(proposed, 1)).cumsum(axis=-1)[..., -1] / orders
+    recall = (matches / np.maximum(available, 1)).cumsum(axis=-1)[..., -1] / orders
     with np.errstate(invalid="ignore"):
         f_score = (1 + BETA**2) * precision * recall / (BETA**2 * precision + recall)
-    scores = np.where(recall > 0, 100 * f_score, 0.0)
-    return scores if scores.ndim else float(scores)
+    return np.where(recall > 0, 100 * f_score, 0.0)
 
 
-def _counts(systems: Texts, references: Texts, settings: Settings) -> Int64Array:
-    prepare = partial(ChrfReferences, lowercase=settings.lowercase)
-    return count_in_blocks(systems, references, prepare)
+def _chrf(word_order: int) -> Metric:
+    return Metric(
+        title=f"chrF{BETA}" + "+" * word_order,
+        preparer=lambda *_: partial(ChrfReferences, word_order=word_order),
+        from_counts=chrf_from_counts,
+        signature=f"eff:yes|nc:{LETTER_ORDER}|nw:{word_order}|space:no",
+    )
 
 
-CHRF = Metric(
-    title=f"chrF{BETA}",
-    counts=_counts,
-    from_counts=chrf_from_counts,
-    signature=lambda settings: f"eff:yes|nc:{MAX_ORDER}|nw:0|space:no",
-)
+CHRF = _chrf(word_order=0)
+CHRF_PLUS_PLUS = _chrf(word_order=2)

@@ -6,10 +6,12 @@ Each order then costs one lookup, and only where the order below matched.
 """
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from aulari.runtime.arrays import Int32Array, Int64Array
+from aulari.runtime.arrays import Float64Array, Int32Array, Int64Array
 from aulari.text.rows import Sentences, concatenate
 
 UNKNOWN = 0
@@ -38,30 +40,47 @@ def ngram_totals(lengths: Int64Array, max_order: int) -> Int64Array:
     return totals
 
 
-class ReferenceNgrams:
-    """The n-grams of each sentence, each with its highest count in any one of `references`."""
+class _Order(NamedTuple):
+    keys: "_Index"
+    limits: Int64Array
+    weights: Float64Array | None
 
-    def __init__(self, references: Sequence[Sentences], max_order: int) -> None:
+
+class ReferenceNgrams:
+    """The n-grams of each sentence, each with its highest count in any one of `references`.
+
+    A match counts one, or else `weights[order, i]`, where the n-gram ends at symbol i of all the
+    references laid end to end.
+    """
+
+    def __init__(
+        self, references: Sequence[Sentences], max_order: int, weights: Float64Array | None = None
+    ) -> None:
         whole = concatenate(references)
         reference_of, numbers = np.divmod(_owners(whole), len(references[0].lengths) or 1)
         continuations = _continuations(whole)
         symbols, ends = whole.words, np.arange(len(whole.words))
-        self._orders: list[tuple[_Index, Int64Array]] = []
-        for _ in range(max_order):
+        self._orders: list[_Order] = []
+        self._type = np.int64 if weights is None else np.float64
+        for order in range(max_order):
             keys, numbers = np.unique(_keys(numbers, symbols), return_inverse=True)
             counts = np.bincount(
                 reference_of[ends] * len(keys) + numbers, minlength=len(references) * len(keys)
             )
             limits = counts.reshape(len(references), len(keys)).max(axis=0)
-            self._orders.append((_Index(keys), limits))
+            worth = None
+            if weights is not None:
+                worth = np.empty(len(keys))
+                worth[numbers] = weights[order, ends]
+            self._orders.append(_Order(_Index(keys), limits, worth))
             going_on = np.flatnonzero(continuations[ends + 1] != UNKNOWN)
             ends, numbers = ends[going_on] + 1, numbers[going_on]
             symbols = continuations[ends]
 
-    def matches(self, hypotheses: Sentences, sentence_ids: Int64Array) -> Int64Array:
+    def matches(self, hypotheses: Sentences, sentence_ids: Int64Array) -> NDArray[Any]:
         """The clipped matches of each hypothesis in its sentence: shape (hypotheses, max_order)."""
         count = len(sentence_ids)
-        matches = np.empty((count, len(self._orders)), np.int64)
+        matches = np.empty((count, len(self._orders)), self._type)
         step = max(1, count * _SYMBOLS_IN_A_BLOCK // max(len(hypotheses.words), 1))
         for start in range(0, count, step):
             block = slice(start, start + step)
@@ -70,18 +89,25 @@ class ReferenceNgrams:
             )
         return matches
 
-    def _match(self, hypotheses: Sentences, sentence_ids: Int64Array, matches: Int64Array) -> None:
+    def _match(
+        self, hypotheses: Sentences, sentence_ids: Int64Array, matches: NDArray[Any]
+    ) -> None:
         owners = _owners(hypotheses)
         continuations = _continuations(hypotheses)
         numbers, symbols, ends = sentence_ids[owners], hypotheses.words, np.arange(len(owners))
         room = 2 * len(owners) // len(matches)
-        for order, (index, limits) in enumerate(self._orders):
+        for order, (index, limits, weights) in enumerate(self._orders):
             found, numbers = index.find(_keys(numbers, symbols))
             ends, owners = ends[found] + 1, owners[found]
             symbols = continuations[ends]
-            surplus = _past_their_limit(owners, numbers, limits, room)
-            matches[:, order] = np.bincount(owners, minlength=len(matches))
-            matches[:, order] -= np.bincount(surplus, minlength=len(matches))
+            every, surplus = (
+                np.bincount(users, None if weights is None else weights[used], len(matches))
+                for users, used in [
+                    (owners, numbers),
+                    _past_their_limit(owners, numbers, limits, room),
+                ]
+            )
+            matches[:, order] = every - surplus
 
 
 def _keys(numbers: Int64Array, symbols: Int32Array) -> Int64Array:
@@ -90,8 +116,8 @@ def _keys(numbers: Int64Array, symbols: Int32Array) -> Int64Array:
 
 def _past_their_limit(
     owners: Int64Array, numbers: Int64Array, limits: Int64Array, room: int
-) -> Int64Array:
-    """The hypothesis that owns each use of an n-gram beyond the times that a reference has it."""
+) -> tuple[Int64Array, Int64Array]:
+    """The `owners` and `numbers` of the uses of n-grams beyond the times that a reference has."""
     # Sorting is slow, so a rough count comes first. It is too high where n-grams share a counter,
     # which few do: a sentence's numbers are consecutive, and each hypothesis has `room` counters.
     counters = (owners * room + numbers) & (4 * _SYMBOLS_IN_A_BLOCK - 1)
@@ -99,9 +125,10 @@ def _past_their_limit(
     bits = len(limits).bit_length()
     uses = np.sort((owners[suspects] << bits) | numbers[suspects])
     # In sorted order, a use is one too many if the same stands `limit` places before it.
-    earlier = np.arange(len(uses)) - limits[uses & ((1 << bits) - 1)]
-    surplus: Int64Array = uses[(earlier >= 0) & (uses[np.maximum(earlier, 0)] == uses)] >> bits
-    return surplus
+    used = uses & ((1 << bits) - 1)
+    earlier = np.arange(len(uses)) - limits[used]
+    is_surplus = (earlier >= 0) & (uses[np.maximum(earlier, 0)] == uses)
+    return uses[is_surplus] >> bits, used[is_surplus]
 
 
 class _Index:

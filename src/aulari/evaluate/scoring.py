@@ -1,35 +1,107 @@
 """Scoring systems with several measures, from lists of sentences or from files."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from aulari.evaluate.bleu import BLEU
-from aulari.evaluate.chrf import CHRF
-from aulari.evaluate.metric import Metric, Settings, Texts
-from aulari.runtime import progress
-from aulari.runtime.errors import InputError
-from aulari.text.files import display_name, read_lines
+import numpy as np
+from numpy.typing import NDArray
 
-METRICS = {"bleu": BLEU, "chrf": CHRF}
+from aulari.evaluate.campaign import Campaign, campaign_of_lists
+from aulari.evaluate.measures import ALIASES, METRICS, Settings, count_in_blocks, metric_names
+from aulari.evaluate.reading import Paths, read_campaign
+from aulari.runtime.arrays import Float64Array
+
 DEFAULT_METRICS = ("bleu", "chrf")
 
-# Fewer sentences than this are scored before anyone could read that they are being scored.
-_SENTENCES_WORTH_A_REMARK = 50_000
+
+class Evaluation:
+    """A campaign under fixed settings. Each measure is counted when it is first needed."""
+
+    def __init__(self, campaign: Campaign, settings: Settings, threads: int | None = None) -> None:
+        self.campaign, self.settings, self._threads = campaign, settings.checked(), threads
+        self._counts: dict[str, NDArray[Any]] = {}
+        self._sums: dict[str, NDArray[Any]] = {}
+
+    def counts(self, name: str) -> NDArray[Any]:
+        """Shape (systems, sentences, columns)."""
+        if name not in self._counts:
+            done = 0
+            for block in self._blocks(name):
+                if not done:
+                    shape = len(block), self.campaign.size, block.shape[2]
+                    counts = np.empty(shape, np.int32 if block.dtype.kind == "i" else np.float64)
+                counts[:, done : done + block.shape[1]] = block
+                done += block.shape[1]
+            self._counts[name] = counts
+        return self._counts[name]
+
+    def scores(self, name: str) -> Float64Array:
+        """Each system's score. The sentences' counts are not kept for this."""
+        if name not in self._sums:
+            for _ in self._blocks(name):
+                pass
+        return np.asarray(METRICS[name].from_counts(self._sums[name]))
+
+    def sentence_scores(self, name: str) -> Float64Array:
+        """Shape (systems, sentences)."""
+        formula = METRICS[name].from_sentence_counts or METRICS[name].from_counts
+        blocks = [self._counts[name]] if name in self._counts else self._blocks(name)
+        return np.concatenate(list(map(formula, blocks)), axis=1)
+
+    def signature(self, names: Iterable[str], *, one_sentence: bool = False) -> str:
+        """The settings behind the figures. Scores compare only if their signatures are the same."""
+        references = len(self.campaign.references)
+        return " ".join(
+            self.settings.signature(METRICS[name], references, one_sentence=one_sentence)
+            + ("|reseg:yes" if self.campaign.resegmented else "")
+            for name in names
+        )
+
+    def _blocks(self, name: str) -> Iterator[NDArray[Any]]:
+        """The counts block by block. Their sums are noted on the way."""
+        texts, sums = (self.campaign.systems, self.campaign.references), np.array(0)
+        for block in count_in_blocks(METRICS[name], *texts, self.settings, self._threads):
+            sums = sums + block.sum(axis=1)
+            yield block
+        self._sums[name] = sums
 
 
-@dataclass(frozen=True)
 class Scores:
-    """One system's scores. Each measure is also an attribute: `scores.bleu`."""
+    """One system's scores. Every measure is an attribute (`scores.bleu`, `scores.chrfpp`) and an
+    item (`scores["chrf++"]`), worked out when it is first read."""
 
-    figures: dict[str, float]
-    signature: str
-    """The settings behind the figures. Scores compare only if their signatures are the same."""
+    def __init__(self, evaluation: Evaluation, system: int, metrics: list[str]) -> None:
+        self.evaluation, self.metrics, self._system = evaluation, metrics, system
+
+    @property
+    def system(self) -> str:
+        return self.evaluation.campaign.names[self._system]
+
+    @property
+    def figures(self) -> dict[str, float]:
+        """The measures that were asked for."""
+        return {name: self[name] for name in self.metrics}
+
+    @property
+    def signature(self) -> str:
+        return self.evaluation.signature(self.metrics)
+
+    def sentences(self, metric: str) -> list[float]:
+        """The score of each sentence."""
+        scores = self.evaluation.sentence_scores(metric_names(metric)[0])
+        figures: list[float] = scores[self._system].tolist()
+        return figures
+
+    def __getitem__(self, metric: str) -> float:
+        return float(self.evaluation.scores(metric_names(metric)[0])[self._system])
 
     def __getattr__(self, name: str) -> float:
-        if name in METRICS and name in self.figures:
-            return self.figures[name]
-        raise AttributeError(f"{name!r} is not among the measures that were asked for.")
+        if name in METRICS or name in ALIASES:
+            return self[name]
+        raise AttributeError(f"{name!r} is not a measure. Choose from {', '.join(METRICS)}.")
+
+    def __repr__(self) -> str:
+        return f"Scores({', '.join(f'{name}={value:.2f}' for name, value in self.figures.items())})"
 
 
 def score(
@@ -37,97 +109,30 @@ def score(
     *references: Sequence[str],
     metrics: str | Iterable[str] = DEFAULT_METRICS,
     lowercase: bool = False,
+    case_sensitive: bool = False,
+    transcript: bool = False,
     tokenize: str = "13a",
+    threads: int | None = None,
 ) -> Scores:
     """Scores a list of sentences against one or more lists of reference translations."""
-    named = {"The list of hypotheses": hypotheses} | {
-        f"Reference {number}": reference for number, reference in enumerate(references, 1)
-    }
-    texts = {name: _sentences(text, name) for name, text in named.items()}
-    _check_lengths(texts)
-    system, *checked = texts.values()
-    return _score([system], checked, _chosen(metrics), Settings(tokenize, lowercase))[0]
+    settings = Settings(tokenize, lowercase, case_sensitive, transcript)
+    campaign = campaign_of_lists({"The list of hypotheses": hypotheses}, references)
+    return Scores(Evaluation(campaign, settings, threads), 0, metric_names(metrics))
 
 
 def score_files(
-    hypotheses: Sequence[str | Path],
-    references: Sequence[str | Path],
+    hypotheses: Paths,
+    references: Paths,
     *,
     metrics: str | Iterable[str] = DEFAULT_METRICS,
-    lowercase: bool = False,
-    tokenize: str = "13a",
+    settings: Settings = Settings(),  # noqa: B008
+    resegment: bool = False,
+    threads: int | None = None,
 ) -> list[Scores]:
-    """The scores of each file of `hypotheses`. Every file has one sentence on each line."""
-    chosen = _chosen(metrics)
-    paths = [*hypotheses, *references]
-    if list(map(str, paths)).count("-") > 1:
-        raise InputError("Standard input (-) can stand for only one file. Name the others.")
-    texts = {path: read_lines(path) for path in dict.fromkeys(paths)}
-    _check_lengths({display_name(path): lines for path, lines in texts.items()})
-    return _score(
-        [texts[path] for path in hypotheses],
-        [texts[path] for path in references],
-        chosen,
-        Settings(tokenize, lowercase),
+    """The scores of each of `hypotheses`: files of sentences, subtitles, or folders of either."""
+    names = metric_names(metrics)
+    campaign = read_campaign(
+        hypotheses, references, settings=settings.checked(), resegment=resegment
     )
-
-
-def _score(
-    systems: Texts, references: Texts, metrics: dict[str, Metric], settings: Settings
-) -> list[Scores]:
-    if not references:
-        raise InputError("There is nothing to score against. Give one or more references.")
-    figures = {}
-    for name, metric in metrics.items():
-        if len(systems) * len(references[0]) >= _SENTENCES_WORTH_A_REMARK:
-            progress.remark(f"Computing {metric.title}")
-        counts = metric.counts(systems, references, settings)
-        figures[name] = metric.from_counts(counts.sum(axis=1))
-    shared = f"nrefs:{len(references)}|case:{'lc' if settings.lowercase else 'mixed'}"
-    signature = " ".join(
-        f"{metric.title}|{shared}|{metric.signature(settings)}" for metric in metrics.values()
-    )
-    return [
-        Scores({name: float(values[system]) for name, values in figures.items()}, signature)
-        for system in range(len(systems))
-    ]
-
-
-def _chosen(metrics: str | Iterable[str]) -> dict[str, Metric]:
-    """The measures named in a list, or in one string with commas."""
-    listed = metrics if isinstance(metrics, str) else ",".join(metrics)
-    names = listed.lower().replace(",", " ").split()
-    for name in names or [listed]:
-        if name not in METRICS:
-            raise InputError(f"Aulari has no measure {name!r}. Choose from {', '.join(METRICS)}.")
-    return {name: METRICS[name] for name in names}
-
-
-def _sentences(text: object, name: str) -> list[str]:
-    if isinstance(text, str | bytes) or not isinstance(text, Iterable):
-        raise InputError(
-            f"{name} is a single {type(text).__name__}. Give a list of sentences, even for one."
-        )
-    sentences = list(text)
-    for number, sentence in enumerate(sentences, 1):
-        if not isinstance(sentence, str):
-            raise InputError(
-                f"{name}, item {number:,}: this is a {type(sentence).__name__}, not a string. Give "
-                "each list of sentences as its own argument: score(hypotheses, reference, another)."
-            )
-    return sentences
-
-
-def _check_lengths(texts: Mapping[str, Sequence[str]]) -> None:
-    (first_name, first), *others = texts.items()
-    for name, text in others:
-        if len(text) != len(first):
-            shorter, longer = sorted((first, text), key=len)
-            only_blanks = not any(map(str.strip, longer[len(shorter) :]))
-            raise InputError(
-                f"{first_name} has {len(first):,} lines but {name} has {len(text):,}. "
-                "The two must match line by line."
-                + (" The longer one ends in blank lines: are they meant?" if only_blanks else "")
-            )
-    if not first:
-        raise InputError(f"{first_name} is empty. There must be one or more sentences to score.")
+    evaluation = Evaluation(campaign, settings, threads)
+    return [Scores(evaluation, system, names) for system in range(len(hypotheses))]

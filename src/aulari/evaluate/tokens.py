@@ -4,6 +4,8 @@ They are fixed by convention, oddities included, so that scores compare with pub
 """
 
 import re
+import string
+import unicodedata
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -18,12 +20,45 @@ _ALONE_13A = re.compile(r"""([!"#$%&()*+/:;<=>?@\[\\\]^_`{|}~-](?<![^0-9]-))""")
 _MARKS_13A = re.compile(r"(?P<marks>[.,](?P<after_digit>(?<=[0-9].))?[.,]*)(?P<digit>(?=[0-9]))?")
 
 
-def tokenizer(name: str, lowercase: bool) -> Tokenizer:
+def tokenizer(name: str, lowercase: bool = False) -> Tokenizer:
     """The function that cuts a line as `name` does: `13a`, `intl`, `char` or `none`."""
     if name not in _TOKENIZERS:
         raise InputError(f"{name!r} is not a way to tokenise. Use {', '.join(_TOKENIZERS)}.")
     cut = _TOKENIZERS[name]
     return (lambda line: cut(line.lower())) if lowercase else cut
+
+
+def spaced_words(line: str) -> list[str]:
+    """As jiwer cuts: at spaces, but not at a lone tab or no-break space."""
+    return line.split() if line.isprintable() else re.findall(r"\S+(?:[^\S ]\S+)*", line)
+
+
+def chrf_words(line: str) -> list[str]:
+    """As chrF++ cuts: one ASCII mark comes off a word's end or, failing that, off its start."""
+    tokens: list[str] = []
+    for word in line.split():
+        if len(word) > 1 and word[-1] in string.punctuation:
+            tokens += word[:-1], word[-1]
+        elif len(word) > 1 and word[0] in string.punctuation:
+            tokens += word[0], word[1:]
+        else:
+            tokens.append(word)
+    return tokens
+
+
+def as_spoken(line: str) -> str:
+    """What can be heard of a line: no case and no punctuation, but `3.5`, `10:30` and `%` stay."""
+    inside_words, between_words = _unspoken_patterns()
+    line = inside_words.sub("", unicodedata.normalize("NFC", line.lower()))
+    return " ".join(between_words.sub(" ", line).split())
+
+
+@cache
+def _unspoken_patterns() -> tuple[Any, Any]:
+    import regex
+
+    inside_words = r"['’ʼ´`·\xad]|(?<=\b\p{L})\.(?=\p{L}\b)"  # don't, col·legi, U.S.
+    return regex.compile(inside_words), regex.compile(r"(?![%‰&@#§]|(?<=\d)[.,:]\d)[\p{P}♪♫]")
 
 
 def _mteval_13a(line: str) -> list[str]:

@@ -3,11 +3,9 @@
 from aulari.lecture.batch import Skipped, subtitle_files
 from aulari.lecture.subtitling import subtitle
 from aulari.lecture.translation import translate_subtitle_file, translate_subtitles
-from aulari.subtitles import is_subtitle_file
 
 __all__ = [
     "Skipped",
-    "is_subtitle_file",
     "subtitle",
     "subtitle_files",
     "translate_subtitle_file",

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from aulari.lecture import is_subtitle_file, translate_subtitle_file
+from aulari.lecture.translation import translate_subtitle_file
 from aulari.runtime.errors import InputError
+from aulari.text.kinds import is_subtitle_file
 from aulari.translate import Translator, translate_lines
 
 

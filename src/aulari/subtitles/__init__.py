@@ -3,7 +3,7 @@
 from aulari.subtitles.cues import Cue, Subtitles, Word
 from aulari.subtitles.layout import cut_into_cues, fill_cue
 from aulari.subtitles.norms import TED, Norm
-from aulari.subtitles.reading import READABLE, is_subtitle_file, read_subtitles
+from aulari.subtitles.reading import READABLE, read_subtitles
 from aulari.subtitles.writing import WRITERS, format_of
 
 __all__ = [
@@ -17,6 +17,5 @@ __all__ = [
     "cut_into_cues",
     "fill_cue",
     "format_of",
-    "is_subtitle_file",
     "read_subtitles",
 ]

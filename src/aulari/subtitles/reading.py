@@ -21,7 +21,6 @@ READABLE = ("vtt", "srt")
 MAX_SIZE = 10_000_000
 """In bytes, and in characters once decompressed. An hour of speech is about 100,000."""
 
-_UNREADABLE = ("ass", "dfxp", "sbv", "scc", "smi", "ssa", "stl", "sub", "ttml")
 
 _TIME = r"\d{1,4}:\d{1,3}(?::\d{1,3}(?:[.,:]\d{1,9})?|[.,]\d{1,9})"
 _TIMING = re.compile(rf"({_TIME})\s*[-–—]{{1,3}} ?>\s*({_TIME})(?:\s+(.*))?")
@@ -42,11 +41,6 @@ class _Line(NamedTuple):
     text: str
     after_blank: bool
     indented: str
-
-
-def is_subtitle_file(path: str | Path) -> bool:
-    """Whether `path` is named as subtitles are, even in a format that cannot be read."""
-    return extension(path) in READABLE + _UNREADABLE
 
 
 def read_subtitles(path: str | Path) -> Subtitles:

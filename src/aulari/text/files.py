@@ -4,10 +4,12 @@
 """
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -27,7 +29,6 @@ BYTES_OF_ANY_EXPANSION = 128 << 20
 
 LINES_IN_A_BATCH = 4000
 _BYTES_IN_A_READ = 1 << 20
-_BYTE_ORDER_MARK = "\ufeff"
 
 _COMPRESSIONS: dict[str, Callable[[Any, str], io.BufferedIOBase]] = {
     # With no name and no time in its header, the same text gives the same bytes.
@@ -39,18 +40,30 @@ _COMPRESSIONS: dict[str, Callable[[Any, str], io.BufferedIOBase]] = {
 
 def read_text(path: str | Path) -> str:
     """All the text of a file, without a byte order mark and with its line ends as `\\n`."""
+    return read_utf8(path).decode()
+
+
+def read_utf8(path: str | Path) -> bytes:
+    """As `read_text`, in UTF-8. One emoji would make a string four times as large."""
     with _open_bytes(path) as (file, limit):
         data = _read_all(file, limit, path)
-    encoding = "utf-8" if _is_standard(path) else _encoding_of(data, path)
-    text = _decode(data, encoding, path)
-    if text.count("\n") > MAX_LINES or text.count("\r") > MAX_LINES:
+    data = _recode(data, "utf-8" if _is_standard(path) else _encoding_of(data, path), path)
+    if len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise InputError(f"{display_name(path)} has over {MAX_LINES:,} lines. Split it into parts.")
-    return _unify_line_ends(text.lstrip(_BYTE_ORDER_MARK))
+    return _unify_line_ends(_without_mark(data))
 
 
 def read_lines(path: str | Path) -> list[str]:
-    """The lines of a file, without their ends. A stray CR inside a line becomes a space."""
-    return _split_lines(read_text(path))
+    return split_lines(read_text(path))
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines without their ends. A stray CR inside a line becomes a space."""
+    # `str.splitlines` would also cut at a form feed, U+0085 and U+2028.
+    lines = text.replace("\r", " ").split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
 
 
 def stream_lines(path: str | Path) -> Iterator[list[str]]:
@@ -190,11 +203,16 @@ def _encoding_of(data: bytes, path: str | Path) -> str:
     return encoding
 
 
-def _decode(data: bytes | bytearray, encoding: str, path: str | Path, lines_before: int = 0) -> str:
+def _recode(data: bytes, encoding: str, path: str | Path, lines_before: int = 0) -> bytes:
+    """`data` in UTF-8, which also checks it."""
+    recoded = io.BytesIO()
+    pieces = (data[i : i + _BYTES_IN_A_READ] for i in range(0, len(data), _BYTES_IN_A_READ))
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = lines_before + data[: error.start].decode(encoding, "replace").count("\n") + 1
+        recoded.writelines(map(str.encode, codecs.iterdecode(pieces, encoding)))
+    except UnicodeError as error:
+        undecoded = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        before = recoded.getvalue().count(b"\n") + undecoded.decode(encoding, "replace").count("\n")
+        line = lines_before + before + 1
         way_out = "Convert it to UTF-8"
         if _is_standard(path):
             way_out += ", or give the name of the file, which may be in any common encoding"
@@ -202,35 +220,33 @@ def _decode(data: bytes | bytearray, encoding: str, path: str | Path, lines_befo
             f"{display_name(path)}, line {line:,}: the text is not valid {encoding.upper()}. "
             f"{way_out}."
         ) from None
+    return recoded.getvalue()
 
 
-def _unify_line_ends(text: str, *, may_be_cr: bool = True) -> str:
+def _without_mark(data: bytes) -> bytes:
+    """A careless conversion leaves more than one byte order mark."""
+    return re.sub(rb"\A(?:\xef\xbb\xbf)+", b"", data) if data[:3] == codecs.BOM_UTF8 else data
+
+
+def _unify_line_ends(data: bytes, *, may_be_cr: bool = True) -> bytes:
     """A lone CR ends a line only where most lines end so: a stray one must not shift pairs."""
-    if "\r" not in text:
-        return text
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-    if may_be_cr and text.count("\r") > text.count("\n"):
-        return text.replace("\r", "\n")
-    return text
-
-
-def _split_lines(text: str) -> list[str]:
-    # `str.splitlines` would also cut at a form feed, U+0085 and U+2028.
-    lines = text.replace("\r", " ").split("\n")
-    if not lines[-1]:
-        lines.pop()
-    return lines
+    if b"\r" not in data:
+        return data
+    data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+    if may_be_cr and data.count(b"\r") > data.count(b"\n"):
+        return data.replace(b"\r", b"\n")
+    return data
 
 
 def _lines_as_they_arrive(path: str | Path) -> Iterator[list[str]]:
     lines_before = 0
-    for data in _whole_lines(path):
-        text = _decode(data, "utf-8", path, lines_before)
+    for arrived in _whole_lines(path):
+        data = _recode(bytes(arrived), "utf-8", path, lines_before)
         if not lines_before:
-            text = text.lstrip(_BYTE_ORDER_MARK)
+            data = _without_mark(data)
         # Once an LF has been seen, CRs are strays, however the stream happens to be cut.
-        never_an_lf = not lines_before and "\n" not in text
-        if lines := _split_lines(_unify_line_ends(text, may_be_cr=never_an_lf)):
+        never_an_lf = not lines_before and b"\n" not in data
+        if lines := split_lines(_unify_line_ends(data, may_be_cr=never_an_lf).decode()):
             lines_before += len(lines)
             yield lines
 

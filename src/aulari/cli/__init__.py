@@ -3,6 +3,8 @@
 A command imports what it needs only when it runs, so that `--help` is immediate.
 """
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -17,6 +19,8 @@ _MODULES = {
     "translate": "translate",
     "subtitle": "subtitle",
     "score": "score",
+    "compare": "compare",
+    "effort": "effort",
     "info": "info",
     "align": "align",
     "lm": "lm",
@@ -46,6 +50,9 @@ def aulari() -> None:
 def main() -> None:
     # Aulari runs its own threads; OpenBLAS' idle ones would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make most of the objects and none of the garbage: do not search them over and over.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         aulari(prog_name="aulari")
     except InputError as error:

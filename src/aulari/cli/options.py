@@ -1,7 +1,8 @@
 """The options that several commands share."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 import click
@@ -89,7 +90,7 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 def print_table(table: Table, table_format: str, *notes: str) -> None:
     """Only plain text has room for the notes. Beside another format, they are remarks."""
-    click.echo(table.render(table_format), nl=False)
+    _print_pieces(table.lines(table_format))
     if notes and table_format == "text":
         click.echo("\n".join(["", *notes]))
     elif notes:
@@ -97,4 +98,10 @@ def print_table(table: Table, table_format: str, *notes: str) -> None:
 
 
 def print_json(figures: object) -> None:
-    click.echo(json.dumps(figures, ensure_ascii=False, indent=2))
+    _print_pieces(json.JSONEncoder(ensure_ascii=False, indent=2).iterencode(figures))
+    click.echo()
+
+
+def _print_pieces(pieces: Iterator[str]) -> None:
+    while text := "".join(islice(pieces, 10_000)):
+        click.echo(text, nl=False)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import aulari
-from aulari.evaluate import measures, score_files
+from aulari.evaluate import measures, nist, score_files
 from aulari.text.files import read_lines
 
 
@@ -57,6 +57,7 @@ def test_threads_and_blocks_do_not_change_a_score(course, monkeypatch):
     expected = aulari.score(*texts, metrics="all").figures
     monkeypatch.setattr(measures, "_MANY_SENTENCES", 1)
     monkeypatch.setattr(measures, "_SENTENCES_IN_A_BLOCK", 70)
+    monkeypatch.setattr(nist, "_NGRAMS_SORTED_AT_ONCE", 5000)
     assert aulari.score(*texts, metrics="all", threads=3).figures == pytest.approx(expected)
 
 

@@ -52,7 +52,7 @@ def test_a_guessed_encoding_is_named(saved, monkeypatch):
     read_text(saved(TEXT.encode()))
     assert not warnings
     read_text(saved(TEXT.encode("cp1252")))
-    assert "text.txt is not valid UTF-8, so it is read as Windows-1252" in warnings[0]
+    assert "text.txt is not valid UTF-8, so it is read as cp1252" in warnings[0]
 
 
 def test_an_accent_after_a_megabyte_of_ascii_is_read(saved):

@@ -25,6 +25,8 @@ TOTALS = slice(MAX_ORDER, 2 * MAX_ORDER)
 HYPOTHESIS_LENGTH = TOTALS.start
 REFERENCE_LENGTH = TOTALS.stop
 
+_NGRAMS_SORTED_AT_ONCE = 8_000_000
+
 Hashes = NDArray[np.uint64]
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -54,18 +56,19 @@ class _Repeats:
     """The counts of the n-grams of one order. Most occur once, and those take no room."""
 
     def __init__(self, texts: list[Sentences], order: int) -> None:
-        found = np.empty(sum(len(text.words) for text in texts), np.uint64)
-        size = 0
-        for text in texts:
-            ends = _ends(text, order)
-            found[size : size + len(ends)] = _hashes(text, order)[-1][ends]
-            size += len(ends)
-        found = found[:size]
-        found.sort()
-        is_repeat = np.concatenate([[False], found[1:] == found[:-1], [False]])
-        firsts, lasts = np.flatnonzero(is_repeat[1:] != is_repeat[:-1]).reshape(-1, 2).T
-        self._hashes = np.append(found[firsts], np.uint64(2**64 - 1))
-        self._counts = np.append(lasts - firsts + 1, 1).astype(np.int32)
+        # To bound the memory, a large text is counted one range of hashes at a time.
+        ranges = 1 + sum(len(text.words) for text in texts) // _NGRAMS_SORTED_AT_ONCE
+        hashes, counts = [], []
+        for wanted in range(ranges):
+            every = (_hashes(text, order)[-1][_ends(text, order)] for text in texts)
+            found = np.concatenate([x[(x >> 32) * ranges >> 32 == wanted] for x in every])
+            found.sort()
+            is_repeat = np.concatenate([[False], found[1:] == found[:-1], [False]])
+            firsts, lasts = np.flatnonzero(is_repeat[1:] != is_repeat[:-1]).reshape(-1, 2).T
+            hashes.append(found[firsts])
+            counts.append((lasts - firsts + 1).astype(np.int32))
+        self._hashes = np.concatenate([*hashes, np.array([2**64 - 1], np.uint64)])
+        self._counts = np.concatenate([*counts, np.ones(1, np.int32)])
 
     def counts(self, hashes: Hashes) -> Int64Array:
         order = np.argsort(hashes)  # Searching in order keeps to the processor's cache.
@@ -77,10 +80,10 @@ class _Repeats:
 def _hashes(text: Sentences, max_order: int = MAX_ORDER) -> list[Hashes]:
     """For each order, 64 bits that stand for the n-gram that ends at each word."""
     words = text.words.astype(np.uint64)
-    orders = [words]
+    orders = [words * _ODD_MULTIPLIER]
     for _ in range(1, max_order):
-        before = np.roll(orders[-1], 1) * _ODD_MULTIPLIER
-        orders.append((before ^ (before >> np.uint64(32))) * _ODD_MULTIPLIER + words)
+        before = np.roll(orders[-1], 1)
+        orders.append(((before ^ (before >> 32)) * _ODD_MULTIPLIER + words) * _ODD_MULTIPLIER)
     return orders
 
 

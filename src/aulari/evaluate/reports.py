@@ -1,9 +1,12 @@
 """Scores as tables and as JSON objects."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from aulari.evaluate.measures import METRICS
-from aulari.evaluate.scoring import Scores
+from aulari.evaluate.scoring import Evaluation, Scores
 from aulari.text.tables import Table
 
 
@@ -20,19 +23,26 @@ def score_table(results: list[Scores]) -> Table:
 def sentence_table(results: list[Scores]) -> Table:
     """A row for each system and sentence. Lines are numbered within their article."""
     evaluation, metrics = results[0].evaluation, results[0].metrics
-    campaign = evaluation.campaign
-    scores = list(map(evaluation.sentence_scores, metrics))
-    articles = [[name] for name in campaign.articles] or [[]]
-    spans = campaign.articles.values() or [range(campaign.size)]
-    rows = [
-        (name, *article, str(line), *map(figure, metrics, (each[system, i] for each in scores)))
-        for system, name in enumerate(campaign.names)
-        for article, span in zip(articles, spans, strict=True)
-        for line, i in enumerate(span, 1)
-    ]
-    places = ["system", "article"] if campaign.articles else ["system"]
+    places = ["system", "article"] if evaluation.campaign.articles else ["system"]
     headings = [*places, "line", *(METRICS[name].title for name in metrics)]
-    return Table(headings, rows, text_columns=tuple(range(len(places))))
+    return Table(headings, _SentenceRows(evaluation, metrics), tuple(range(len(places))))
+
+
+class _SentenceRows:
+    """They may be millions, so each is made when it is printed."""
+
+    def __init__(self, evaluation: Evaluation, metrics: list[str]) -> None:
+        self._campaign, self._metrics = evaluation.campaign, metrics
+        self._scores = np.stack(list(map(evaluation.sentence_scores, metrics)), axis=2)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        campaign = self._campaign
+        for name, scores in zip(campaign.names, self._scores, strict=True):
+            for article, span in (campaign.articles or {"": range(campaign.size)}).items():
+                place = [name, article] if article else [name]
+                for line, sentence in enumerate(span, 1):
+                    figures = map(figure, self._metrics, scores[sentence].tolist())
+                    yield [*place, str(line), *figures]
 
 
 def score_objects(results: list[Scores], *, sentences: bool) -> list[dict[str, Any]]:

@@ -17,6 +17,7 @@ Tokenizer = Callable[[str], list[str]]
 _ENTITIES_13A = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 # All ASCII punctuation but the apostrophe, the period and the comma; a hyphen only after a digit.
 _ALONE_13A = re.compile(r"""([!"#$%&()*+/:;<=>?@\[\\\]^_`{|}~-](?<![^0-9]-))""")
+_MARK_INSIDE_A_WORD = re.compile(r"[.,]\S")
 _MARKS_13A = re.compile(r"(?P<marks>[.,](?P<after_digit>(?<=[0-9].))?[.,]*)(?P<digit>(?=[0-9]))?")
 
 
@@ -68,6 +69,8 @@ def _mteval_13a(line: str) -> list[str]:
         for entity, character in _ENTITIES_13A.items():
             line = line.replace(entity, character)
     line = " ".join(_ALONE_13A.split(" " + line))
+    if not _MARK_INSIDE_A_WORD.search(line):
+        return line.replace(".", " .").replace(",", " ,").split()
     return _MARKS_13A.sub(_space_marks, line).split()
 
 

@@ -1,7 +1,6 @@
 """Outputs that appear whole or not at all."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,7 +54,7 @@ def new_folder(path: Path) -> Iterator[Path]:
 def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
     """A hidden name beside `path`, cleared afterwards, and `path` with its links followed."""
     destination = path.resolve()
-    draft = destination.with_name(f".{destination.name[:50]}.{secrets.token_hex(4)}.part")
+    draft = destination.with_name(f".{destination.name[:50]}.{os.urandom(4).hex()}.part")
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         yield draft, destination

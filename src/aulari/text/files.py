@@ -185,14 +185,16 @@ def _too_large(path: str | Path, limit: int) -> InputError:
 
 
 def _encoding_of(data: bytes, path: str | Path) -> str:
-    import chardet
+    # This is `chardet.detect` without its last step, a guess at the language, whose models take
+    # longer to load than BLEU takes to compute. It is private, so chardet's version is pinned.
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core
 
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1)
-    encoding = found["encoding"]
+    found = _run_pipeline_core(data, EncodingEra.MODERN_WEB, max_bytes=len(data) or 1)[0]
+    encoding = found.encoding
     if encoding is None:
         raise InputError(
-            f"{path} is not a text file: it looks like {found['mime_type']}. "
+            f"{path} is not a text file: it looks like {found.mime_type}. "
             "Save it as plain text or, if it is compressed, end its name in .gz, .xz or .bz2."
         )
     if not encoding.lower().startswith(("ascii", "utf")):

@@ -1,62 +1,69 @@
 """Tables of results, as aligned text, Markdown, CSV or LaTeX. Names in them stay text."""
 
-import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from types import SimpleNamespace
 from typing import NamedTuple
 
 
 class Table(NamedTuple):
     headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Iterable[Sequence[str]]
+    """Gone through twice, so not an iterator."""
     text_columns: tuple[int, ...] = (0,)
     """The others hold figures, and are set to the right."""
 
+    def lines(self, format: str = "text") -> Iterator[str]:
+        """The table in one of `FORMATS`. Each line has its end."""
+        return (line.rstrip() + "\n" for line in FORMATS[format](self))
+
     def render(self, format: str = "text") -> str:
-        """The table in one of `FORMATS`, with a line end after its last row."""
-        return FORMATS[format](self)
+        return "".join(self.lines(format))
 
 
-def _aligned(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
-    """The headings and the rows, with each column's cells padded to one width."""
-    rows = [[escape(_printable(cell)) for cell in row] for row in [table.headings, *table.rows]]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    pads = [str.ljust if i in table.text_columns else str.rjust for i in range(len(widths))]
-    return [[pads[i](cell, widths[i]) for i, cell in enumerate(row)] for row in rows]
+def _escaped(table: Table, escape: Callable[[str], str]) -> Iterator[list[str]]:
+    """The headings, and then the rows."""
+    for row in chain([table.headings], table.rows):
+        yield [escape(cell if cell.isprintable() else _printable(cell)) for cell in row]
 
 
 def _printable(cell: str) -> str:
-    return cell if cell.isprintable() else "".join(c if c.isprintable() else " " for c in cell)
+    return "".join(letter if letter.isprintable() else " " for letter in cell)
 
 
-def _lines(lines: Iterable[str]) -> str:
-    return "".join(line.rstrip() + "\n" for line in lines)
+def _aligned(table: Table, escape: Callable[[str], str]) -> Iterator[list[str]]:
+    widths = [0] * len(table.headings)
+    for row in _escaped(table, escape):
+        widths = list(map(max, widths, map(len, row)))
+    pads = [str.ljust if i in table.text_columns else str.rjust for i in range(len(widths))]
+    for row in _escaped(table, escape):
+        yield [pads[i](cell, widths[i]) for i, cell in enumerate(row)]
 
 
-def _text(table: Table) -> str:
-    return _lines(map("  ".join, _aligned(table, str)))
+def _text(table: Table) -> Iterable[str]:
+    return map("  ".join, _aligned(table, str))
 
 
-def _markdown(table: Table) -> str:
-    headings, *rows = _aligned(table, lambda cell: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", cell))
+def _markdown(table: Table) -> Iterable[str]:
+    rows = _aligned(table, lambda cell: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", cell))
+    headings = next(rows)
     rule = [
         "-" * max(len(heading) - 1, 2) + ("-" if column in table.text_columns else ":")
         for column, heading in enumerate(headings)
     ]
-    return _lines(f"| {' | '.join(row)} |" for row in [headings, rule, *rows])
+    return (f"| {' | '.join(row)} |" for row in chain([headings, rule], rows))
 
 
-def _csv(table: Table) -> str:
+def _csv(table: Table) -> Iterable[str]:
     import csv
 
     def inert(cell: str) -> str:
         """A spreadsheet would run a cell that starts like a formula."""
         return "'" + cell if re.match(r"\s*[=+@-](?![\d.]+$)", cell) else cell
 
-    text = io.StringIO()
-    rows = (map(inert, map(_printable, row)) for row in [table.headings, *table.rows])
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
+    # `writerow` returns whatever `write` does: here, the line.
+    return map(csv.writer(SimpleNamespace(write=str)).writerow, _escaped(table, inert))
 
 
 _LATEX_ESCAPES = str.maketrans(
@@ -68,15 +75,15 @@ _LATEX_ESCAPES = str.maketrans(
 )
 
 
-def _latex(table: Table) -> str:
+def _latex(table: Table) -> Iterable[str]:
     cells = _aligned(table, lambda cell: cell.translate(_LATEX_ESCAPES))
-    headings, *rows = (" & ".join(row) + r" \\" for row in cells)
+    rows = (" & ".join(row) + r" \\" for row in cells)
     columns = "".join("l" if i in table.text_columns else "r" for i in range(len(table.headings)))
-    start = rf"\begin{{tabular}}{{{columns}}}"
-    return _lines([start, r"\hline", headings, r"\hline", *rows, r"\hline", r"\end{tabular}"])
+    top = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", next(rows), r"\hline"]
+    return chain(top, rows, [r"\hline", r"\end{tabular}"])
 
 
-FORMATS: dict[str, Callable[[Table], str]] = {
+FORMATS: dict[str, Callable[[Table], Iterable[str]]] = {
     "text": _text,
     "markdown": _markdown,
     "csv": _csv,

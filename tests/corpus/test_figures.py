@@ -35,6 +35,8 @@ def read(tmp_path_factory):
         ",wer,system,,\n0,1.25e1,añó,,\n1,+7.,b,,\n",
         "system,wer,remark\nañó,12.5\nb,7,redone\n",
         "system,wer\nañó,12.5,\nb,7\n",
+        "```csv\nsystem,wer\nan\u0303o\u0301,12.5\nb,7\n```\n",
+        "system,wer\nañó,12.5\nb,7\nTotal,19.5\nAverage:,9.8\n",
         "system\twer\nañó\t12.5\nb\t7\n".encode("utf-16"),
     ],
 )
@@ -127,6 +129,10 @@ def test_totals_and_notes_below_are_left_out_with_a_warning(read, monkeypatch):
     assert read("system,wer\na,1\nb,3\nMean,2\n\nMeasured in May\n").texts("system") == ["a", "b"]
     assert "line 4: 'Mean'" in warnings[0]
     assert "line 6: 'Measured in May'" in warnings[1]
+
+
+def test_a_system_called_average_is_kept(read):
+    assert read("system,wer\na,1.0\nb,3.0\naverage,0.9\n").texts("system")[-1] == "average"
 
 
 def test_percentages_are_told_by_heading_or_cell(read):

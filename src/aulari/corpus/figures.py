@@ -36,7 +36,8 @@ _UNITS = {
     **dict.fromkeys(["s", "sec", "secs"], "seconds"),
     **dict.fromkeys(["min", "mins"], "minutes"),
 }
-_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "avg"}
+_TOTALS = {"total", "totals", "grand total", "sum"}
+_MEANS = {"mean", "average", "avg"}
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBER_BY_DECIMAL_MARK = {
     mark: re.compile(
@@ -172,9 +173,10 @@ def read_figures(path: str | Path, known: Collection[str]) -> Figures:
     lines = read_lines(path)
     if len(lines) > MAX_LINES:
         raise InputError(f"{name} has over {MAX_LINES:,} lines. Give a smaller table.")
+    lines = ["" if line.startswith("```") else line for line in lines]  # Pasted from Markdown.
     start, separator = _find_header(name, lines, known)
     header, *rows = (
-        Row(line, list(map(one_line, cells)))
+        Row(line, [unicodedata.normalize("NFC", one_line(cell)) for cell in cells])
         for line, cells in filled_rows(lines, start, separator, name)
     )
     headings = _headings(header.cells, known)
@@ -236,13 +238,36 @@ def _without_footer(name: str, rows: list[Row]) -> list[Row]:
     # A lone cell straight below the figures is more likely an unfinished row.
     while end < len(rows) and rows[end].line == rows[end - 1].line + 1:
         end += 1
-    labels = [next(filter(None, row.cells)).lower().rstrip(":") for row in rows]
-    while end > 1 and labels[end - 1] in _SUMMARIES and labels.count(labels[end - 1]) == 1:
+    while end > 1 and _sums_up(rows[end - 1], rows[: end - 1]):
         end -= 1
-    for line, cells in rows[end:]:
-        label = _quoted(next(filter(None, cells)))
-        progress.warn(f"{name}, line {line:,}: {label} looks like a total or a note; left out.")
+    for row in rows[end:]:
+        label = _quoted(_label(row))
+        progress.warn(f"{name}, line {row.line:,}: {label} looks like a total or a note; left out.")
     return rows[:end]
+
+
+def _label(row: Row) -> str:
+    return next(filter(None, row.cells))
+
+
+def _sums_up(row: Row, above: list[Row]) -> bool:
+    """Whether a row is a total or a mean. A system may be called `average`, so that is checked."""
+
+    def word(row: Row) -> str:
+        return _label(row).lower().rstrip(":")
+
+    if word(row) not in _TOTALS | _MEANS or word(row) in map(word, above):
+        return False
+    if word(row) in _TOTALS:
+        return True
+    figures = [other.cells for other in above if word(other) not in _TOTALS | _MEANS]
+    for *cells, own in zip(*figures, row.cells, strict=False):
+        for mark, number in _readings(own).items():
+            column = [_readings(cell).get(mark, math.nan) for cell in cells]
+            rounding = 10.0 ** -len(_bare(own).partition(mark)[2])
+            if column and abs(sum(column) / len(column) - number) < rounding:
+                return True
+    return False
 
 
 def _is_note(row: Row) -> bool:

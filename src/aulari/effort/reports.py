@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from aulari.effort.curves import LEAST_FOR_LOG
+from aulari.effort.curves import LEAST_FOR_LOG, Curve
 from aulari.effort.prediction import Prediction
 from aulari.effort.published import POOLED
 from aulari.effort.regression import Fit, choose_fit
 from aulari.text.tables import Table
 
 _FORMULAS = {"linear": "{}", "sqrt": "√{}", "log": "ln {}"}
+_LOG_NEAR_ZERO = f"In the log model, rates below {LEAST_FOR_LOG:.2f} count as that."
 _WORK = {"wer": "transcribing", "ter": "translating"}
 
 
@@ -37,7 +38,7 @@ def fit_notes(fits: Sequence[Fit]) -> list[str]:
         f"{best.from_scratch_rtf:g}.",
     ]
     if best.error_range[0] < LEAST_FOR_LOG:
-        notes.append(f"In the log model, rates below {LEAST_FOR_LOG:.2f} count as that.")
+        notes.append(_LOG_NEAR_ZERO)
     if any(one.p is None for one in fits):
         notes.append("A dash marks a figure that needs more rows, or values above zero.")
     return notes
@@ -61,7 +62,12 @@ def prediction_lines(prediction: Prediction) -> list[str]:
     pooled = "all groups" if prediction.coefficients == "fit" else "all languages"
     group = f"{pooled} pooled" if prediction.group == POOLED else prediction.group
     equation = _equation(prediction.model, prediction.beta, prediction.measure)
-    return [*lines, f"{origin} for {group}: {equation}"]
+    lines.append(f"{origin} for {group}: {equation}")
+    if prediction.model == "log" and prediction.error < LEAST_FOR_LOG:
+        lines.append(_LOG_NEAR_ZERO)
+    if prediction.rtf > Curve(prediction.model, prediction.beta, least=0).rtf(prediction.error):
+        lines.append("The RTF is raised to its floor, as even a perfect text has to be watched.")
+    return lines
 
 
 def figure(value: float | None, form: str) -> str:

@@ -56,8 +56,9 @@ def read_timings(
 
 
 def group_key(name: str) -> str:
-    """Names that differ only in letter case or spaces are one group."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Names that differ only in letter case, spaces or invisible characters are one group."""
+    letters = unicodedata.normalize("NFKC", name).casefold().replace(" ", "")
+    return "".join(filter(str.isprintable, letters))
 
 
 def _only_measure(table: Figures) -> str:

@@ -1,0 +1,1 @@
+"""Studies behind the figures in the docs. Run one as `python -m experiments.NAME`."""

@@ -78,6 +78,13 @@ def test_blank_lines_past_the_end_do_not_count_but_an_empty_last_translation_doe
     assert list(campaign.references[0]) == LINES
 
 
+def test_accents_in_two_forms_are_named(write, caplog):
+    read_campaign([write("mac", "sen\u0303al")], ["mac"])
+    assert not caplog.text
+    read_campaign(["mac"], [write("ref", "señal")])
+    assert "mac has accents as characters of their own (Unicode NFD) and ref" in caplog.text
+
+
 def test_source_cues_go_with_the_cue_that_is_on_at_their_middle(write):
     reference = write("r.vtt", VTT)
     campaign = read_campaign([reference], [reference], write("s.srt", srt(["one", "two", "three"])))

@@ -18,6 +18,7 @@ def rank_table(path: str | Path) -> Ranking:
     columns = [heading for heading in table.headings if heading in _MEASURES]
     if not columns:
         raise table.header_error(f"names no measure. Name some of {', '.join(METRICS)}.")
+    columns.sort(key=lambda column: list(METRICS).index(_MEASURES[column]))
     scores = {_MEASURES[column]: _in_percent(table, column) for column in columns}
     if len(scores) < len(columns):
         raise table.header_error("has several columns for one measure. Rename all but one.")

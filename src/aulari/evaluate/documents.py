@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from aulari.evaluate.campaign import MAX_SEGMENT_BYTES, too_long, unequal_lengths
 from aulari.evaluate.measures import Settings
+from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.text.files import display_name, read_utf8
 from aulari.text.kinds import is_subtitle_file
@@ -22,6 +23,8 @@ class Document(NamedTuple):
     segments: Sequence[str]
     times: list[tuple[float, float]] | None = None
     """When each segment starts and ends, if they are cues."""
+    is_decomposed: bool = False
+    """Whether it writes accents apart from their letters."""
 
     @property
     def filled(self) -> int:
@@ -44,8 +47,10 @@ def read_document(path: str | Path) -> Document:
         cues = [cue for cue in read_subtitles(path).cues if cue.text.strip()]
         cues.sort(key=lambda cue: cue.start)
         texts = [" ".join(cue.text.split()) for cue in cues]
-        return Document(name, texts, [(cue.start, cue.end) for cue in cues])
-    lines = PackedLines(read_utf8(path))
+        times = [(cue.start, cue.end) for cue in cues]
+        return Document(name, texts, times, _is_decomposed(" ".join(texts).encode()))
+    data = read_utf8(path)
+    lines = PackedLines(data)
     if lines.sizes.max(initial=0) > MAX_SEGMENT_BYTES:
         raise too_long(f"{name}, line {lines.sizes.argmax() + 1:,}")
     for number, line in enumerate(lines[:_LINES_BEFORE_A_FIRST_CUE], 1):
@@ -54,7 +59,22 @@ def read_document(path: str | Path) -> Document:
                 f"{name}, line {number}: these are a cue's times, which would be scored as text. "
                 "Give subtitles as a file whose name ends in .srt or .vtt."
             )
-    return Document(name, lines)
+    return Document(name, lines, is_decomposed=_is_decomposed(data))
+
+
+def _is_decomposed(data: bytes) -> bool:
+    return b"\xcc" in data and bool(re.search(rb"[a-zA-Z]\xcc[\x80-\x83\x88\xa7]", data))
+
+
+def warn_of_mixed_accents(documents: list[Document]) -> None:
+    """The text is left as it is, or the scores would not be those that others get from it."""
+    names = {document.is_decomposed: document.name for document in documents}
+    if len(names) > 1:
+        progress.warn(
+            f"{names[True]} has accents as characters of their own (Unicode NFD) and "
+            f"{names[False]} does not. As in sacreBLEU, the two forms do not match. "
+            "To have them match, save both as NFC."
+        )
 
 
 def without_blank_ends(documents: list[Document]) -> list[Document]:
@@ -77,7 +97,7 @@ def in_step(
 ) -> Sequence[str] | None:
     """The text of `document` cut as `reference` is, or None if it is cut so already."""
     is_as_long = len(document.segments) == len(reference.segments)
-    if document is reference or (is_as_long and document.times == reference.times and not always):
+    if is_as_long and document.times == reference.times and not always:
         return None
     from aulari.evaluate.resegment import is_whole_of, resegment
 

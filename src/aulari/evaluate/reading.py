@@ -5,7 +5,13 @@ from itertools import accumulate, pairwise, starmap
 from pathlib import Path
 
 from aulari.evaluate.campaign import Campaign, nothing_to_score
-from aulari.evaluate.documents import in_step, read_document, source_in_step, without_blank_ends
+from aulari.evaluate.documents import (
+    in_step,
+    read_document,
+    source_in_step,
+    warn_of_mixed_accents,
+    without_blank_ends,
+)
 from aulari.evaluate.measures import Settings
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
@@ -35,14 +41,13 @@ def read_campaign(
     recut: set[int] = set()
 
     def read(files: Paths) -> list[Sequence[str]]:
-        distinct = list(dict.fromkeys(files))
-        by_file = dict(
-            zip(distinct, without_blank_ends(list(map(read_document, distinct))), strict=True)
-        )
-        first, *others = map(by_file.__getitem__, files)
+        by_file = {file: read_document(file) for file in dict.fromkeys(files)}
+        first, *others = without_blank_ends([by_file[file] for file in files])
         if not first.filled and (not first.segments or first.times is not None):
             raise nothing_to_score(first.name)
         last = [source_in_step(others.pop(), first)] if source else []
+        if not settings.transcript:
+            warn_of_mixed_accents([first, *others])
         texts = [first.segments]
         for number, document in enumerate(others, 1):
             if (segments := in_step(document, first, settings, resegment)) is not None:

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -35,6 +36,23 @@ def kenlm():
     except ImportError:
         lacking("needs KenLM's Python module, which is compiled: pip install kenlm")
     return kenlm
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium. Playwright runs an event loop, so it ends with the module."""
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        lacking("needs Playwright: pip install playwright")
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        lacking("needs chromium on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program, args=quiet)
+        yield chromium
+        chromium.close()
 
 
 @pytest.fixture(scope="session")

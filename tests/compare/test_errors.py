@@ -45,6 +45,10 @@ def test_errors_are_named_and_counted_the_most_frequent_first():
     ]
 
 
+def test_an_endless_word_is_named_by_its_start():
+    assert errors_of(["好" * 1000], [""]) == [("extra", "好" * 60 + "…", "", 1)]
+
+
 def test_errors_are_against_the_closest_reference():
     errors = errors_of(["a b c", "x y z"], ["a b d", "p q r"], ["p q r", "x y"])
     assert errors == [("replaced", "c", "d", 1), ("extra", "z", "", 1)]

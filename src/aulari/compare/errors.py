@@ -21,6 +21,8 @@ KINDS = ("replaced", "missing", "extra")
 LISTED = 12
 """The errors of each kind that are named."""
 
+# In a script without spaces, a whole segment may be one word.
+_LONGEST_NAME = 60
 # Words of no reference come after the last bucket, and are left out: none can be right.
 _UNSEEN = len(FREQUENCIES)
 
@@ -107,6 +109,10 @@ def _per_bucket(of_words: Int64Array) -> Int64Array:
 
 
 def _tally(errors: Int64Array, spellings: list[str]) -> tuple[dict[str, int], list[Error]]:
+    def named(word: int) -> str:
+        spelling = spellings[word]
+        return spelling[:_LONGEST_NAME] + ("…" if len(spelling) > _LONGEST_NAME else "")
+
     numbers, times = np.unique(errors, return_counts=True)
     wrong, right = np.divmod(numbers, 1 << 32)
     is_missing, is_extra = wrong == NO_WORD, right == NO_WORD
@@ -115,7 +121,7 @@ def _tally(errors: Int64Array, spellings: list[str]) -> tuple[dict[str, int], li
         some = np.flatnonzero(is_kind)
         totals[kind] = int(times[some].sum())
         frequent += [
-            Error(kind, spellings[wrong[e]], spellings[right[e]], int(times[e]), int(numbers[e]))
+            Error(kind, named(wrong[e]), named(right[e]), int(times[e]), int(numbers[e]))
             for e in some[np.argsort(-times[some], kind="stable")[:LISTED]]
         ]
     return totals, frequent

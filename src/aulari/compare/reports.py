@@ -62,7 +62,7 @@ def comparison_table(comparison: Comparison, *, apart: bool = False) -> Table:
             halves = zip(scores, (highs - lows) / 2, strict=True)
             columns[title] = [f"{figure(name, x)} ± {half:.2f}" for x, half in halves]
     if comparison.review_hours:
-        columns["review h"] = [f"{hours:.1f}" for hours in comparison.review_hours]
+        columns["review h"] = [f"{hours:.2f}" for hours in comparison.review_hours]
     return _table(ranking, columns, text_columns=(1, 3))
 
 
@@ -76,10 +76,17 @@ def notes(comparison: Comparison) -> list[str]:
     if comparison.review_hours:
         lines.append(
             f"review h: predicted from {comparison.review_measure.upper()}, for this text as "
-            f"{60 * comparison.spoken_hours:,.0f} minutes of speech at {SPOKEN_WORDS_A_MINUTE} "
+            f"{duration(comparison.spoken_hours)} of speech at {SPOKEN_WORDS_A_MINUTE} "
             "words a minute."
         )
     return lines
+
+
+def duration(hours: float) -> str:
+    if hours >= 1.5:
+        return f"{hours:,.{0 if hours >= 100 else 1}f} hours"
+    count, unit = (60 * hours, "minute") if 60 * hours >= 1.5 else (3600 * hours, "second")
+    return f"{round(count)} {unit}{'' if round(count) == 1 else 's'}"
 
 
 def _table(ranking: Ranking, columns: dict[str, list[str]], text_columns: tuple[int, ...]) -> Table:

@@ -34,3 +34,6 @@ class Metric(NamedTuple):
     ignores_case: bool = False
     """Whether the convention is to, unless told otherwise."""
     decimals: int = 2
+
+    def of_sentences(self, counts: NDArray[Any]) -> Any:
+        return (self.from_sentence_counts or self.from_counts)(counts)

@@ -44,9 +44,8 @@ class Evaluation:
 
     def sentence_scores(self, name: str) -> Float64Array:
         """Shape (systems, sentences)."""
-        formula = METRICS[name].from_sentence_counts or METRICS[name].from_counts
         blocks = [self._counts[name]] if name in self._counts else self._blocks(name)
-        return np.concatenate(list(map(formula, blocks)), axis=1)
+        return np.concatenate(list(map(METRICS[name].of_sentences, blocks)), axis=1)
 
     def signature(self, names: Iterable[str], *, one_sentence: bool = False) -> str:
         """The settings behind the figures. Scores compare only if their signatures are the same."""

@@ -79,8 +79,8 @@ def _text(text: Sequence[str], rows: Int64Array) -> dict[str, Any]:
 
 def _measure(comparison: Comparison, name: str, rows: Int64Array) -> dict[str, Any]:
     metric = METRICS[name]
-    formula = metric.from_sentence_counts or metric.from_counts
-    scores = formula(comparison.evaluation.counts(name)[:, rows])[comparison.ranking.order]
+    counts = comparison.evaluation.counts(name)[:, rows]
+    scores = metric.of_sentences(counts)[comparison.ranking.order]
     return {
         "title": metric.title,
         "lowerIsBetter": metric.lower_is_better,

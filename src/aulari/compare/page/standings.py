@@ -88,13 +88,6 @@ def standing(comparison: Comparison, measure: str) -> Standing:
     )
 
 
-def duration(hours: float) -> str:
-    if hours >= 1.5:
-        return f"{hours:,.{0 if hours >= 100 else 1}f} hours"
-    count, unit = (60 * hours, "minute") if 60 * hours >= 1.5 else (3600 * hours, "second")
-    return f"{round(count)} {unit}{'' if round(count) == 1 else 's'}"
-
-
 def _p(value: float) -> str:
     """A value below ALPHA is never rounded up to it."""
     if value < 0.001:

@@ -13,6 +13,7 @@ from aulari.compare import errors, reports
 from aulari.compare.bootstrap import ALPHA
 from aulari.compare.comparison import SPOKEN_WORDS_A_MINUTE, Comparison
 from aulari.compare.page import grids, sentences, standings
+from aulari.compare.reports import duration
 from aulari.compare.wording import Wording
 from aulari.text.files import open_output
 from aulari.text.tables import Table
@@ -83,7 +84,7 @@ def _templates(**functions: Any) -> jinja2.Environment:
         "SPOKEN_WORDS_A_MINUTE": SPOKEN_WORDS_A_MINUTE,
         "MAX_CHARACTERS": sentences.MAX_CHARACTERS,
     }
-    templates.filters |= {"json": _json, "number": "{:,}".format, "duration": standings.duration}
+    templates.filters |= {"json": _json, "number": "{:,}".format, "duration": duration}
     return templates
 
 

@@ -15,10 +15,13 @@ WORDS = {"the": "el", "red": "rojo", "cable": "cable"}
 class Scripted:
     """An engine that answers with `respond(tokens)`: lists of (word, source position)."""
 
-    kind, tokenized = "scripted", False
+    kind, tokenized, spells = "scripted", False, False
 
     def __init__(self, respond):
         self.respond, self.seen = respond, []
+
+    def fits(self, tokens):
+        return True
 
     def translate(self, sentences, *, wanted, details, threads):
         self.seen += sentences
@@ -132,6 +135,9 @@ def test_a_loop_is_never_written_as_a_translation(caplog):
         ("Yes.", ["¡￭", "Sí", "￭."], "Sí."),
         ("Yes!", ["¡￭", "Sí", "￭!"], "¡Sí!"),
         ("Yes (no)", ["Sí", "￭)", "(￭", "no", "￭)"], "Sí (no)"),
+        ('"Yes"', ["„￭", "Ja", "￭“"], "„Ja“"),
+        ('"Yes"', ["»￭", "Ja", "￭«"], "»Ja«"),
+        ("Yes", ["«￭", "Sí"], "Sí"),
         ("a) Yes", ["a", "￭)", "Sí"], "a) Sí"),
     ],
 )

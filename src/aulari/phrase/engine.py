@@ -12,12 +12,14 @@ from aulari.phrase.recaser import Recaser, match_sentence_case
 from aulari.phrase.sources import Source, read_sources
 from aulari.phrase.weights import named_scores
 from aulari.runtime.arrays import Int64Array
+from aulari.runtime.errors import InputError
 from aulari.runtime.threads import in_order
 from aulari.text.hypothesis import Hypothesis
 
 
 class PhraseEngine:
     kind = "phrase"
+    spells = False
 
     def __init__(self, model: PhraseModel) -> None:
         self.model = model
@@ -29,6 +31,22 @@ class PhraseEngine:
 
     def arrays(self) -> dict[str, object]:
         return self.model.arrays()
+
+    def fits(self, tokens: Sequence[str]) -> bool:
+        return True
+
+    def force(
+        self,
+        sources: Sequence[Sequence[str]],
+        targets: Sequence[Sequence[str]],
+        *,
+        details: bool,
+        threads: int,
+    ) -> list[Hypothesis]:
+        raise InputError(
+            "A phrase-based model cannot score or align given translations, since its phrases can "
+            "build only few of them. Use a neural model."
+        )
 
     def translate(
         self, sentences: Sequence[Sequence[str]], *, wanted: int, details: bool, threads: int

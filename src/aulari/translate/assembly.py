@@ -46,28 +46,46 @@ def assemble(
     text: str, source: SourceText, choice: Sequence[Hypothesis], tokenized: bool, details: bool
 ) -> Translation:
     """One hypothesis for each piece of `text`, joined, with its tags and outer spaces."""
-    tokens = [token for hypothesis in choice for token in hypothesis.tokens]
+    tokens, score, links, features = joined(choice, source.cuts)
     cuts = [0, *accumulate(len(hypothesis.tokens) for hypothesis in choice)]
-    links = [
-        (source.cuts[n] + i, cuts[n] + j)
-        for n, chosen in enumerate(choice)
-        for i, j in chosen.links
-    ]
     words, spaces = tokens if tokenized else list(map(bare, tokens)), _spaces(tokens, tokenized)
     for cut in cuts[1:-1]:
         if 0 < cut < len(spaces):
             spaces[cut] = True
     translated = text
     if tokens != source.tokens:
-        translated = render(source, TargetText(words, spaces, cuts, links))
+        translated = render(source, TargetText(words, spaces, cuts, list(links)))
         translated = translated if tokenized else _with_margins(translated.strip(), text)
-    score = sum(hypothesis.score for hypothesis in choice)
     if not details:
         return Translation(translated, score, [], {})
-    source_word = _word_numbers(text, source.tokens if tokenized else map(bare, source.tokens))
-    target_word = _word_numbers(translated, words)
-    word_links = sorted({(source_word[i], target_word[j]) for i, j in links})
-    return Translation(translated, score, word_links, _summed_features(choice))
+    between_words = word_links(links, (text, source.tokens), (translated, tokens), tokenized)
+    return Translation(translated, score, between_words, features)
+
+
+def joined(parts: Sequence[Hypothesis], starts: Sequence[int]) -> Hypothesis:
+    """One after the other. Each part translates the source from its token in `starts` on."""
+    if len(parts) == 1:
+        return parts[0]
+    tokens: list[str] = []
+    links = []
+    for part, start in zip(parts, starts, strict=False):
+        links += [(start + i, len(tokens) + j) for i, j in part.links]
+        tokens += part.tokens
+    return Hypothesis(tokens, sum(part.score for part in parts), links, _summed_features(parts))
+
+
+def word_links(
+    links: Iterable[tuple[int, int]],
+    source: tuple[str, list[str]],
+    target: tuple[str, list[str]],
+    tokenized: bool,
+) -> list[tuple[int, int]]:
+    """From links between tokens to links between words, given each side's text and tokens."""
+    source_word, target_word = (
+        _word_numbers(text, tokens if tokenized else map(bare, tokens))
+        for text, tokens in (source, target)
+    )
+    return sorted({(source_word[i], target_word[j]) for i, j in links})
 
 
 def _with_margins(translated: str, text: str) -> str:

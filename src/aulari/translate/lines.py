@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from aulari.runtime import progress
+from aulari.runtime.errors import InputError
 from aulari.runtime.threads import blocks
-from aulari.text.files import open_output, stream_lines
+from aulari.text.files import LINES_IN_A_BATCH, display_name, open_output, read_lines, stream_lines
+from aulari.translate.assembly import Translation
 from aulari.translate.translator import Translator
 
 _HYPOTHESES_AT_ONCE = 20_000
@@ -37,16 +39,44 @@ def translate_lines(
             advance(len(lines))
 
 
+def score_lines(
+    source: str | Path, translations: str | Path, output: str | Path, translator: Translator
+) -> None:
+    """Writes the score of each given translation, as an n-best list of one."""
+    from aulari.evaluate.campaign import unequal_lengths
+
+    if str(source) == str(translations) == "-":
+        raise InputError("The text and its translations cannot both be standard input. Name one.")
+    texts, given = read_lines(source), read_lines(translations)
+    if len(texts) != len(given):
+        raise unequal_lengths(
+            display_name(source), len(texts), display_name(translations), len(given)
+        )
+    with (
+        open_output(output) as file,
+        progress.task("Scoring", len(texts), beside_output=str(output) == "-") as advance,
+    ):
+        for block in blocks(len(texts), LINES_IN_A_BATCH):
+            rows = slice(block.start, block.stop)
+            for number, scored in enumerate(translator.score(texts[rows], given[rows]), rows.start):
+                print(_entry(number, scored), file=file)
+            advance(len(block))
+
+
 def _nbest_lines(translator: Translator, lines: list[str], n: int, first: int) -> Iterator[str]:
-    """Moses' form: `id ||| text ||| features ||| total`."""
     for block in blocks(len(lines), _HYPOTHESES_AT_ONCE // n + 1):
         for number, translations in zip(
             block, translator.nbest(lines[block.start : block.stop], n), strict=True
         ):
-            for text, score, _, features in translations:
-                scores = " ".join(
-                    f"{name}= " + " ".join([f"{v + 0:.6g}" for v in values])
-                    for name, values in features.items()
-                )
-                escaped = text.replace("|||", "&#124;" * 3)
-                yield f"{first + number} ||| {escaped} ||| {scores} ||| {score:.6g}"
+            for translation in translations:
+                yield _entry(first + number, translation)
+
+
+def _entry(number: int, translation: Translation) -> str:
+    """Moses' form: `id ||| text ||| features ||| total`."""
+    scores = " ".join(
+        f"{name}= " + " ".join([f"{v + 0:.6g}" for v in values])
+        for name, values in translation.features.items()
+    )
+    escaped = translation.text.replace("|||", "&#124;" * 3)
+    return f"{number} ||| {escaped} ||| {scores} ||| {translation.score:.6g}"

@@ -1,6 +1,7 @@
 """A text as the engines get it: short pieces of tokens, with the markup set aside."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -84,6 +85,23 @@ def read_ordinary(text: str, language: str) -> SourceText:
     return SourceText(tokens, _cut(tokens, sentence_ends), marks)
 
 
+def read_whole(text: str, tokenized: bool) -> list[str]:
+    """All the tokens of `text`, without its tags."""
+    return split_on_spaces(text) if tokenized else tokenize(hide_markup(text).replace(HIDDEN, ""))
+
+
+def halves(tokens: list[str]) -> tuple[list[str], list[str]]:
+    """Two or more tokens, cut at the best pause near their middle."""
+    margin = max(len(tokens) // 4, 1)
+    places = range(margin, len(tokens) - margin + 1)
+    cut = _best_cut(tokens, sorted(places, key=lambda at: abs(2 * at - len(tokens))))
+    return tokens[:cut], tokens[cut:]
+
+
+def is_formula(word: str) -> bool:
+    return len(word) > 1 and bool(_OPERATOR.search(word))
+
+
 def hide_markup(text: str) -> str:
     """`text` with HIDDEN for each character of its tags, spaces apart."""
     return _MARKUP.sub(lambda match: re.sub(r"\S", HIDDEN, match[0]), text)
@@ -131,10 +149,15 @@ def _cut(tokens: list[str], sentence_ends: list[int]) -> list[int]:
     for end in sentence_ends:
         while end - cuts[-1] > MAX_PIECE:
             places = range(cuts[-1] + MAX_PIECE, cuts[-1] + MAX_PIECE // 2, -1)
-            cuts.append(max(places, key=lambda at: _good_cut(tokens[at - 1], tokens[at])))
+            cuts.append(_best_cut(tokens, places))
         if end > cuts[-1]:
             cuts.append(end)
     return cuts
+
+
+def _best_cut(tokens: list[str], places: Iterable[int]) -> int:
+    """The first of the best."""
+    return max(places, key=lambda at: _good_cut(tokens[at - 1], tokens[at]))
 
 
 def _good_cut(before: str, after: str) -> tuple[bool, bool]:

@@ -5,20 +5,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, overload
 
-from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.runtime.threads import thread_count
 from aulari.store.folder import write_folder
-from aulari.text.hypothesis import Hypothesis
-from aulari.text.tokens import bare
-from aulari.translate.assembly import Translation, assemble, best_combinations
+from aulari.translate.assembly import Translation, assemble, best_combinations, word_links
+from aulari.translate.attempts import translate_pieces
 from aulari.translate.engine import Engine
-from aulari.translate.guards import loops, without_stray_marks
-from aulari.translate.source import read_ordinary, read_tokenized
+from aulari.translate.source import read_ordinary, read_tokenized, read_whole
 
 MAX_CHARACTERS = 10_000_000
 MAX_NBEST = 10_000
-_SECOND_TRIES = 50
+MAX_SCORED = 1000
+"""Tokens on a side of a pair that is scored. Attention takes memory by the square of this."""
 
 
 class Translator:
@@ -60,6 +58,33 @@ class Translator:
             raise InputError(f"An n-best list holds from 1 to {MAX_NBEST:,} translations, not {n}.")
         return list(self._translate(texts, n, details=True))
 
+    def score(self, sources: Iterable[str], translations: Iterable[str]) -> list[Translation]:
+        """What a neural model makes of given translations, with links. Each pair is taken whole."""
+        texts, given = _checked(sources), _checked(translations)
+        if len(texts) != len(given):
+            raise InputError(
+                f"There are {len(texts):,} sources but {len(given):,} translations. "
+                "Give one translation for each source."
+            )
+        tokenized = self.engine.tokenized
+        left, right = ([read_whole(text, tokenized) for text in side] for side in (texts, given))
+        for text, *sides in zip(texts, left, right, strict=True):
+            if max(map(len, sides)) > MAX_SCORED:
+                raise InputError(
+                    f"The pair that starts {text[:40]!r} has over {MAX_SCORED:,} tokens on a side, "
+                    "which is too long to score. Cut it into sentences."
+                )
+        forced = self.engine.force(left, right, details=True, threads=self._threads)
+        return [
+            Translation(
+                given[n],
+                score,
+                word_links(links, (texts[n], left[n]), (given[n], right[n]), tokenized),
+                features,
+            )
+            for n, (_, score, links, features) in enumerate(forced)
+        ]
+
     def describe(self) -> dict[str, Any]:
         languages = {"kind": self.engine.kind, "source": self.source, "target": self.target}
         return {**languages, **self.engine.describe(), "training": self.training}
@@ -77,8 +102,8 @@ class Translator:
             for text in texts
         ]
         pieces = [piece for source in sources for piece in source.pieces()]
-        needs_links = details or any(source.marks for source in sources)
-        hypotheses = iter(self._hypotheses(pieces, wanted, needs_links))
+        linked = [details or bool(source.marks) for source in sources for _ in source.cuts[1:]]
+        hypotheses = iter(translate_pieces(self.engine, pieces, linked, wanted, self._threads))
         for text, source in zip(texts, sources, strict=True):
             choices = best_combinations(list(islice(hypotheses, len(source.cuts) - 1)), wanted)
             distinct: dict[str, Translation] = {}
@@ -87,34 +112,9 @@ class Translator:
                 distinct.setdefault(translation.text, translation)
             yield list(distinct.values())
 
-    def _hypotheses(
-        self, pieces: list[list[str]], wanted: int, details: bool
-    ) -> list[list[Hypothesis]]:
-        """The engine's, for each piece that has words. Repetition loops never get through."""
-        worded = [n for n, piece in enumerate(pieces) if any(map(_has_letters, piece))]
-        answers = self.engine.translate(
-            [pieces[n] for n in worded], wanted=wanted, details=details, threads=self._threads
-        )
-        results = dict(zip(worded, answers, strict=True))
-        for n, answer in results.items():
-            if not (sound := self._sound(answer, pieces[n])):
-                [more] = self.engine.translate(
-                    [pieces[n]], wanted=_SECOND_TRIES, details=details, threads=1
-                )
-                sound = self._sound(more, pieces[n])[:wanted]
-            if not sound:
-                opening = " ".join(map(bare, pieces[n][:8]))
-                progress.warn(f"Left untranslated, as the model only repeats itself: {opening}…")
-            results[n] = sound
-        return [results.get(n) or [_unchanged(piece)] for n, piece in enumerate(pieces)]
-
-    def _sound(self, hypotheses: list[Hypothesis], source: list[str]) -> list[Hypothesis]:
-        kept = [hypothesis for hypothesis in hypotheses if not loops(hypothesis.tokens, source)]
-        return kept if self.engine.tokenized else [without_stray_marks(one, source) for one in kept]
-
 
 def _checked(given: Iterable[str]) -> list[str]:
-    texts = list(given) if isinstance(given, Iterable) else [given]
+    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     for number, text in enumerate(texts, 1):
         if not isinstance(text, str):
             raise InputError(
@@ -123,11 +123,3 @@ def _checked(given: Iterable[str]) -> list[str]:
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"A line has over {MAX_CHARACTERS:,} characters. Cut it into several.")
     return texts
-
-
-def _has_letters(token: str) -> bool:
-    return any(map(str.isalpha, token))
-
-
-def _unchanged(piece: list[str]) -> Hypothesis:
-    return Hypothesis(piece, links=[(i, i) for i in range(len(piece))])

@@ -13,6 +13,7 @@ def offline(monkeypatch):
     def refuse(*arguments, **options):
         raise ConnectionError("Network is unreachable")
 
+    monkeypatch.setattr(huggingface_hub, "model_info", refuse)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", refuse)
 
 

@@ -1,18 +1,15 @@
 """Finding, fetching and loading a Whisper model. What is converted is kept in the cache."""
 
-import hashlib
-import os
-import re
 import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from aulari.runtime.cache import cache_folder
+from aulari.runtime.devices import choose_device
 from aulari.runtime.errors import InputError
-from aulari.runtime.progress import task, warn
-from aulari.store.atomic import new_folder
+from aulari.runtime.progress import warn
+from aulari.store.hub import ConversionError, ConvertedModels, HubError, download, is_hub_name
 
 DEFAULT_MODEL = "large-v3-turbo"
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo")
@@ -21,9 +18,9 @@ CONVERSION = 1
 
 _ALIASES = {"turbo": "large-v3-turbo", "large": "large-v3"}
 _ENGLISH_ONLY = ("tiny.en", "base.en", "small.en", "medium.en")
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _HUB_FILES = ["*.json", "*.txt", "model.safetensors", "model-*.safetensors", "model.bin"]
 _CHOICES = f"Give --asr a size ({', '.join(SIZES)}), a Hugging Face name or a folder."
+_CACHE = ConvertedModels("whisper", CONVERSION)
 
 
 class RecogniserError(InputError):
@@ -34,11 +31,10 @@ def load_whisper(name: str, device: str, threads: int) -> Any:
     """A `faster_whisper.WhisperModel`: in 8 bits on a CPU, in 16 on a GPU."""
     import ctranslate2
 
-    if device not in ("auto", "cpu", "cuda"):
-        raise RecogniserError(f"{device!r} is not a device. Use auto, cpu or cuda.")
-    has_gpu = device != "cpu" and ctranslate2.get_cuda_device_count() > 0
-    if device == "cuda" and not has_gpu:
-        raise RecogniserError("No CUDA device was found. Use --device cpu.")
+    try:
+        has_gpu = choose_device(device, ctranslate2.get_cuda_device_count) == "cuda"
+    except InputError as error:
+        raise RecogniserError(str(error)) from error
     folder = whisper_folder(name)
     if has_gpu:
         try:
@@ -56,20 +52,20 @@ def load_whisper(name: str, device: str, threads: int) -> Any:
 def whisper_folder(name: str) -> Path:
     """The folder of `name` in CTranslate2's format, made on first use."""
     size = _ALIASES.get(name.lower(), name.lower())
-    if size in SIZES + _ENGLISH_ONLY:
-        name = f"openai/whisper-{size}"
-    elif Path(name).is_dir():
-        return _from_disk(Path(name))
-    if not _HUB_NAME.fullmatch(name):
-        raise RecogniserError(f"There is no recogniser {name!r}. {_CHOICES}")
-    cached = _cached(name.replace("/", "--"))
-    if not cached.is_dir():
-        _install(_download(name), cached, name)
-    return cached
-
-
-def _cached(key: str) -> Path:
-    return cache_folder("whisper") / f"{key}.{CONVERSION}"
+    try:
+        if size in SIZES + _ENGLISH_ONLY:
+            return _CACHE.from_hub(f"openai/whisper-{size}", _download, _convert)
+        if (folder := Path(name)).is_dir():
+            return folder if _is_converted(folder) else _CACHE.from_folder(folder, _convert)
+        if is_hub_name(name):
+            return _CACHE.from_hub(name, _download, _convert)
+    except HubError as error:
+        raise RecogniserError(f"{error} {error.way_out('--asr', _CHOICES)}") from error
+    except ConversionError as error:
+        raise RecogniserError(f"Cannot use {name} as a recogniser: {error}. {_CHOICES}") from error
+    except InputError as error:
+        raise RecogniserError(str(error)) from error
+    raise RecogniserError(f"There is no recogniser {name!r}. {_CHOICES}")
 
 
 def _is_converted(folder: Path) -> bool:
@@ -77,52 +73,20 @@ def _is_converted(folder: Path) -> bool:
     return (folder / "model.bin").is_file() and (folder / "tokenizer.json").is_file()
 
 
-def _from_disk(folder: Path) -> Path:
-    if _is_converted(folder):
-        return folder
-    files = sorted(file for file in folder.resolve().iterdir() if file.is_file())
-    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    cached = _cached(hashlib.sha256(repr(stamps).encode()).hexdigest()[:16])
-    if not cached.is_dir():
-        _install(folder, cached, str(folder))
-    return cached
-
-
 def _download(name: str) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import RepositoryNotFoundError
+    return download(name, _HUB_FILES)
+
+
+def _convert(original: Path, draft: Path) -> None:
+    if _is_converted(original):
+        shutil.copytree(original, draft, dirs_exist_ok=True)
+        return
+    from aulari.speech import convert  # CTranslate2's writers import PyTorch.
 
     try:
-        with task(f"Downloading {name} from Hugging Face (only this once)"):
-            return Path(snapshot_download(name, allow_patterns=_HUB_FILES))
-    except RepositoryNotFoundError as error:
-        raise RecogniserError(
-            f"There is no folder {name}, and no public model of that name on Hugging Face. "
-            f"{_CHOICES}"
-        ) from error
-    except Exception as error:  # The hub's HTTP library, and so its errors, vary by version.
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
-        raise RecogniserError(
-            f"Cannot download {name} from Hugging Face: {cause}. Check the name and the network, "
-            "or copy the model from another machine and give its folder with --asr."
-        ) from error
-
-
-def _install(original: Path, cached: Path, name: str) -> None:
-    from aulari.speech.convert import ConversionError, convert
-
-    try:
-        with task(f"Converting {name} (only this once)"), new_folder(cached) as draft:
-            if _is_converted(original):
-                shutil.copytree(original, draft, dirs_exist_ok=True)
-            else:
-                convert(original, draft)
-    except ConversionError as error:
-        raise RecogniserError(f"Cannot use {name} as a recogniser: {error}. {_CHOICES}") from error
-    except InputError as error:
-        raise RecogniserError(f"{error} Set AULARI_CACHE to another folder.") from error
+        convert.convert(original, draft)
+    except convert.ConversionError as error:
+        raise ConversionError(error) from error
 
 
 def _load(folder: Path, device: str, compute_type: str, threads: int) -> Any:

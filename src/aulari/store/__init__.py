@@ -1,1 +1,1 @@
-"""What Aulari keeps on disk: atomic writes, sets of arrays, training stages and model folders."""
+"""What Aulari keeps on disk: atomic writes, sets of arrays, stages, model folders, downloads."""

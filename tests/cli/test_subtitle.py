@@ -34,10 +34,16 @@ def test_a_video_with_no_sound_is_skipped_in_a_batch_and_bad_input_alone(run, fo
     assert "no sound track" in run("subtitle", "mute.mp4", cwd=folder, code=2).stderr
 
 
-def test_a_target_with_no_model_is_a_wrong_call(run, folder):
+def test_a_target_with_no_model_is_a_wrong_call(run, folder, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("AULARI_CACHE", str(folder / "cache"))
     done = run("subtitle", "silent.wav", "--from", "es", "--to", "es,eu", cwd=folder, code=2)
-    assert "No model translates into eu" in done.stderr
+    assert "No model for es to eu is on this machine" in done.stderr
     assert not list(folder.glob("*.vtt"))
+
+
+def test_silence_in_no_known_language_needs_no_translator(run, folder):
+    assert run("subtitle", "silent.wav", "--to", "eu", cwd=folder).stdout == "silent.und.vtt\n"
 
 
 def test_the_help_agrees_with_the_code_that_it_does_not_import():

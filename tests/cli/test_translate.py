@@ -54,6 +54,8 @@ def test_subtitles_are_translated_by_sentence_into_the_format_of_the_output(run,
     [
         (["--to", "eu"], "No model translates to eu"),
         (["--set", "pop=3"], "Did you mean pops"),
+        (["--score", "-"], "cannot both be standard input"),
+        (["-m", "./en-se"], "no folder of that name"),
         (["missing.txt"], "missing.txt"),
         (["-o", "out.srt"], "must be a .srt or .vtt"),
     ],

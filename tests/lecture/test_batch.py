@@ -136,8 +136,10 @@ def test_another_recording_of_the_same_name_is_pointed_out(caplog):
 
 def test_wrong_calls_stop_before_any_work(phrase_book, heard):
     record("other/talk.wav")
-    with pytest.raises(InputError, match="No model translates into eu"):
-        written(None, ["eu"], [phrase_book()])
+    with pytest.raises(InputError, match="Several models translate from en to es"):
+        written("en", ["es"], [phrase_book(), phrase_book()])
+    with pytest.raises(InputError, match="no folder of that name"):
+        written(None, [], ["en-es"])
     with pytest.raises(InputError, match="would both be"):
         written(media=["talk.wav", "other/talk.wav"], folder="out")
     with pytest.raises(InputError, match="Cannot write subtitles in"):

@@ -24,8 +24,8 @@ _MODULES = {
     "info": "info",
     "align": "align",
     "lm": "lm",
-    "import": "moses",
-    "export": "moses",
+    "import": "formats",
+    "export": "formats",
 }
 
 

@@ -17,7 +17,14 @@ from aulari.cli import options
     metavar="L,L",
     help="Languages to translate into. Default: those of the models.",
 )
-@click.option("-m", "--model", "models", multiple=True, metavar="MODEL", help="A translator.")
+@click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    metavar="MODEL",
+    help="A model folder, or a Hugging Face name or folder. Default: OPUS-MT's for each --to.",
+)
 @click.option("-o", "--output", "folder", metavar="DIR", help="Default: the recording's folder.")
 @click.option(
     "--asr",
@@ -51,13 +58,12 @@ def subtitle_command(
     A transcript that exists is used in place of recognition: correct it and run this again.
     """
     from aulari.lecture import Skipped, subtitle_files
-    from aulari.translate import load
 
     results = subtitle_files(
         media,
         source,
         " ".join(targets).replace(",", " ").split(),
-        [load(model, threads=threads) for model in dict.fromkeys(models)],
+        models,
         folder=folder,
         format=format,
         force=force,

@@ -7,7 +7,14 @@ from aulari.cli import options
 
 @click.command("translate")
 @click.argument("text", metavar="[INPUT]", default="-")
-@click.option("-m", "--model", "models", multiple=True, metavar="MODEL", help="A model folder.")
+@click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    metavar="MODEL",
+    help="A model folder, or a Hugging Face name or folder. Default: OPUS-MT's for the pair.",
+)
 @options.languages(required=False)
 @click.option("-o", "--output", default="-", metavar="OUTPUT", help="Default: standard output.")
 @click.option(
@@ -16,9 +23,15 @@ from aulari.cli import options
     metavar="N",
     help="List N translations of each line, with scores.",
 )
+@click.option(
+    "--score",
+    "translations",
+    metavar="TRANSLATIONS",
+    help="Score these translations of the lines of INPUT, with a neural model.",
+)
 @options.settings
 @options.force
-@options.common("threads")
+@options.common("threads", "device")
 def translate_command(
     text: str,
     models: tuple[str, ...],
@@ -26,9 +39,11 @@ def translate_command(
     target: str | None,
     output: str,
     nbest: int | None,
+    translations: str | None,
     settings: tuple[str, ...],
     force: bool,
     threads: int | None,
+    device: str,
 ) -> None:
     """Translate text, or SRT or WebVTT subtitles.
 
@@ -36,9 +51,14 @@ def translate_command(
     """
     from aulari.lecture.documents import translate_file
     from aulari.runtime.settings import parse_assignments
-    from aulari.translate import choose, load
+    from aulari.translate import load
 
-    translators = [
-        load(model, settings=parse_assignments(settings), threads=threads) for model in models
-    ]
-    translate_file(text, output, choose(translators, source, target), nbest=nbest, force=force)
+    translator = load(
+        models,
+        source=source,
+        target=target,
+        settings=parse_assignments(settings),
+        device=device,
+        threads=threads,
+    )
+    translate_file(text, output, translator, nbest=nbest, given=translations, force=force)

@@ -24,7 +24,7 @@ from aulari.subtitles import Subtitles, read_subtitles
 
 if TYPE_CHECKING:
     from aulari.speech import Recogniser, Recording
-    from aulari.translate import Translator
+    from aulari.translate import Model, Models, Translator
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def subtitle_files(
     media: Sequence[str | Path],
     source: str | None = None,
     targets: Sequence[str] = (),
-    translators: Sequence[Translator] = (),
+    translators: Sequence[Model] = (),
     *,
     folder: str | Path | None = None,
     format: str = "vtt",
@@ -53,12 +53,14 @@ def subtitle_files(
     A bad recording among several is yielded as `Skipped`; on its own it raises `InputError`.
     """
     from aulari.speech import Recogniser, RecogniserError, Recording
+    from aulari.translate import Models
 
     source = language_tag(source) if source else None
     targets = [language_tag(target) for target in targets]
-    check_targets(translators, source, targets)
     folders = _output_folders([Path(path) for path in media], folder)
-    job = _Job(source, targets, translators, Recogniser(asr, device, threads), force)
+    models = Models(translators, device=device, threads=threads)
+    check_targets(models, source, targets)
+    job = _Job(source, targets, models, Recogniser(asr, device, threads), force)
     for path, destination in folders.items():
         try:
             recording = Recording(path)
@@ -74,13 +76,13 @@ def subtitle_files(
 class _Job:
     source: str | None
     targets: Sequence[str]
-    translators: Sequence[Translator]
+    models: Models
     recogniser: Recogniser
     force: bool
 
     def run(self, recording: Recording, outputs: Outputs) -> Iterator[Path]:
         language = self.source or self.remembered_language(outputs)
-        language = language or detect(recording, self.recogniser, self.translators)
+        language = language or detect(recording, self.recogniser, self.models)
         translators = self.translators_from(language, recording)
         path = outputs.path(language)
         if not self.force and outputs.is_of_another_recording():
@@ -116,7 +118,7 @@ class _Job:
 
     def translators_from(self, language: str, recording: Recording) -> dict[str, Translator]:
         try:
-            return translators_by_target(self.translators, language, self.targets)
+            return translators_by_target(self.models, language, self.targets)
         except InputError as error:
             raise InputError(
                 f"{recording.path} is taken to be in {language}; if it is not, give --from. {error}"

@@ -71,7 +71,7 @@ def joined(parts: Sequence[Hypothesis], starts: Sequence[int]) -> Hypothesis:
     for part, start in zip(parts, starts, strict=False):
         links += [(start + i, len(tokens) + j) for i, j in part.links]
         tokens += part.tokens
-    return Hypothesis(tokens, sum(part.score for part in parts), links, _summed_features(parts))
+    return Hypothesis(tokens, sum(part.score for part in parts), links, summed_features(parts))
 
 
 def word_links(
@@ -92,7 +92,7 @@ def _with_margins(translated: str, text: str) -> str:
     return text[: len(text) - len(text.lstrip())] + translated + text[len(text.rstrip()) :]
 
 
-def _summed_features(choice: Sequence[Hypothesis]) -> dict[str, list[float]]:
+def summed_features(choice: Sequence[Hypothesis]) -> dict[str, list[float]]:
     summed: dict[str, list[float]] = {}
     for hypothesis in choice:
         for name, values in hypothesis.features.items():

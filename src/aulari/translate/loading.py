@@ -1,55 +1,96 @@
-"""Opening model folders, and choosing among several translators."""
+"""Opening what `-m` names: model folders of any kind, and pretrained models."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from aulari.phrase import PhraseEngine, PhraseModel
+from aulari.neural import KINDS, NeuralEngine, NeuralModel
+from aulari.pretrained import PretrainedModel, is_pretrained
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import same_language
-from aulari.runtime.settings import changed
-from aulari.store.folder import reading_manifest
-from aulari.translate.translator import Translator
+from aulari.runtime.languages import base_language
+from aulari.runtime.settings import changed, flatten
+from aulari.store.folder import MANIFEST, reading_manifest
+from aulari.translate.engine import Engine
+
+_PHRASE = "phrase"
 
 
-def load(
-    folder: str | Path, *, settings: Mapping[str, Any] | None = None, threads: int | None = None
-) -> Translator:
-    """Opens a model folder. `settings` changes the search, as in `{"pops": 1000}`."""
-    with reading_manifest(Path(folder), PhraseEngine.kind) as manifest:
-        model = PhraseModel.open(Path(folder), manifest)
-        model = replace(model, search=changed(model.search, settings or {}, section="search"))
-        return Translator(
-            PhraseEngine(model),
-            manifest["source"],
-            manifest["target"],
-            manifest["training"],
-            threads,
-        )
+class Trained(NamedTuple):
+    """The contents of a folder that `aulari train` wrote."""
+
+    name: str
+    model: Any
+    """A `NeuralModel`, or a `PhraseModel`, whose package is imported only if there is one."""
+    source: str
+    target: str
+    training: Mapping[str, Any]
+
+    def engine(self, search: Any, device: str) -> Engine:
+        model = replace(self.model, search=search)
+        if isinstance(model, NeuralModel):
+            return NeuralEngine(model, device)
+        from aulari.phrase import PhraseEngine
+
+        return PhraseEngine(model)
 
 
-def choose(translators: Sequence[Translator], source: str | None, target: str | None) -> Translator:
-    """The one translator between these languages, either of which may be left open."""
-    fitting = [
-        translator
-        for translator in translators
-        if (not source or same_language(translator.source, source))
-        and (not target or same_language(translator.target, target))
-    ]
-    if len(fitting) == 1:
-        return fitting[0]
-    pair = (f" from {source}" if source else "") + (f" to {target}" if target else "")
-    given = ", ".join(
-        f"{translator.source} to {translator.target}" for translator in fitting or translators
-    )
-    if not translators and not pair:
-        raise InputError("Name a model with -m. `aulari train` makes one.")
-    if fitting:
+def open_model(name: str | Path) -> Trained | PretrainedModel:
+    folder = Path(name)
+    if not (folder / MANIFEST).is_file() and is_pretrained(name):
+        return PretrainedModel.open(name)
+    if not folder.exists():
         raise InputError(
-            f"Several models translate{pair}: {given}. Choose with --from and --to, or give one -m."
+            f"{name} is not a model: there is no folder of that name. Check the path, make one "
+            "with `aulari train`, or give a whole Hugging Face name, such as "
+            "Helsinki-NLP/opus-mt-es-en."
         )
-    others = f" (those given translate {given})" if given else ""
-    raise InputError(
-        f"No model translates{pair}{others}. Make one with `aulari train`, and name it with -m."
+    with reading_manifest(folder, _PHRASE, *KINDS) as manifest:
+        model: Any
+        if manifest["kind"] == _PHRASE:
+            from aulari.phrase import PhraseModel
+
+            model = PhraseModel.open(folder, manifest)
+        else:
+            model = NeuralModel.open(folder, manifest)
+        return Trained(str(name), model, *(manifest[key] for key in Trained._fields[2:]))
+
+
+def with_ensembles(models: Sequence[Trained]) -> list[Trained]:
+    """The neural models of each pair become one."""
+    groups: dict[object, list[Trained]] = {}
+    for n, one in enumerate(models):
+        pair = base_language(one.source), base_language(one.target)
+        groups.setdefault(pair if isinstance(one.model, NeuralModel) else n, []).append(one)
+    return [_ensemble(group) if group[1:] else group[0] for group in groups.values()]
+
+
+def _ensemble(members: list[Trained]) -> Trained:
+    first = members[0]
+    for other in members[1:]:
+        if not first.model.shares_vocabulary(other.model):
+            raise InputError(
+                f"{first.name} and {other.name} both translate {first.source} to {first.target}, "
+                "but cannot form an ensemble, since their vocabularies differ. Give one of them, "
+                "or train them on the same corpus with the same vocabulary settings."
+            )
+    return first._replace(
+        name=" + ".join(member.name for member in members),
+        model=NeuralModel.ensemble([member.model for member in members]),
+        training={"ensemble": [member.training for member in members]},
     )
+
+
+def with_settings(searches: Sequence[Any], settings: Mapping[str, Any]) -> list[Any]:
+    """Each setting changes the searches that have it. One that none of them takes is an error."""
+    searches = list(searches)
+    for key, value in flatten(settings):
+        refusals = []
+        for n, search in enumerate(searches):
+            try:
+                searches[n] = changed(search, {key: value}, section="search")
+            except InputError as error:
+                refusals.append(str(error))
+        if len(refusals) == len(searches):
+            raise InputError(" For another of the models: ".join(dict.fromkeys(refusals)))
+    return searches

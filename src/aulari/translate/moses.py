@@ -20,7 +20,9 @@ def from_moses(ini: Path, source: str, target: str) -> Translator:
 
 def to_moses(translator: Translator, folder: Path, *, force: bool = False) -> None:
     if not isinstance(translator.engine, PhraseEngine):
-        raise InputError("Only a phrase-based model can be exported to Moses.")
+        raise InputError(
+            "Only a phrase-based model can be exported to Moses. Use --format ctranslate2."
+        )
     check_output(folder, force, own=EXPORTED)
     with new_folder(folder) as draft:
         export_moses(translator.engine.model, draft)

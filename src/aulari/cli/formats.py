@@ -1,4 +1,4 @@
-"""`aulari import` and `aulari export`."""
+"""`aulari import` and `aulari export`: models in the formats of other programs."""
 
 from pathlib import Path
 
@@ -33,20 +33,19 @@ def import_command(ini: Path, source: str, target: str, output: Path, force: boo
 @click.argument("model")
 @click.option(
     "--format",
-    type=click.Choice(["moses"], case_sensitive=False),
+    type=click.Choice(["moses", "ctranslate2"], case_sensitive=False),
     required=True,
-    expose_value=False,
 )
 @click.option(
     "-o", "--output", required=True, type=Path, metavar="DIR", help="The folder to write."
 )
 @options.force
 @options.common()
-def export_command(model: str, output: Path, force: bool) -> None:
-    """Write a model as files that Moses can run."""
+def export_command(model: str, format: str, output: Path, force: bool) -> None:
+    """Write a model as files that Moses or CTranslate2 can run."""
     from aulari.runtime import progress
-    from aulari.translate import load
-    from aulari.translate.moses import to_moses
+    from aulari.translate.exporting import export
 
-    to_moses(load(model), output, force=force)
-    progress.remark(f"Wrote {output}. In that folder, run: moses -f moses.ini")
+    export(model, format, output, force=force)
+    hint = " In that folder, run: moses -f moses.ini" if format == "moses" else ""
+    progress.remark(f"Wrote {output}.{hint}")

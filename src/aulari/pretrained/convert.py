@@ -83,7 +83,7 @@ def _load(original: Path) -> tuple[Any, Any]:
     # transformers would fill these with random numbers.
     if missing := [key for key in report["missing_keys"] if ".layers." in key or ".block." in key]:
         raise ValueError(f"its weights lack {min(missing)}")
-    tokenizer = AutoTokenizer.from_pretrained(original, **_SAFELY)
+    tokenizer: Any = AutoTokenizer.from_pretrained(original, **_SAFELY)
     if getattr(tokenizer, "separate_vocabs", False):
         raise ValueError("it has a vocabulary for each side, which CTranslate2 does not convert")
     if not any((original / name).is_file() for name in tokenizer.vocab_files_names.values()):

@@ -12,20 +12,23 @@ from aulari.cli import options
 @click.option(
     "--gold", metavar="FILE", help="Right links of the first pairs; reports the error rate."
 )
+@click.option("-m", "--model", metavar="MODEL", help="Take the links from a neural model.")
 @click.option("-o", "--output", default="-", metavar="FILE", help="Default: standard output.")
 @options.settings
 @options.as_json
-@options.common("threads")
+@options.common("threads", "device")
 def align_command(
     corpus: str,
     source: str,
     target: str,
     tokenized: bool,
     gold: str | None,
+    model: str | None,
     output: str,
     settings: tuple[str, ...],
     as_json: bool,
     threads: int | None,
+    device: str,
 ) -> None:
     """Link the words of each sentence pair.
 
@@ -41,10 +44,21 @@ def align_command(
 
     if as_json and not gold:
         raise click.UsageError("--json prints the error rate, so it needs --gold.")
+    if model and settings:
+        raise click.UsageError("--set changes Aulari's own aligner, which -m does not use.")
     alignment = changed(Alignment(), parse_assignments(settings), "alignment")
-    aligner = TextAligner(read_corpus(corpus, source, target), tokenized=tokenized)
-    right = read_gold(gold, aligner.lengths) if gold else None
-    links = aligner.links(alignment, thread_count(threads))
+    text = read_corpus(corpus, source, target)
+    if model:
+        from aulari.translate import load
+
+        lengths = [(len(one.split()), len(other.split())) for one, other in zip(*text, strict=True)]
+        right = read_gold(gold, lengths) if gold else None
+        translator = load(model, source=source, target=target, threads=threads, device=device)
+        links = [pair.links for pair in translator.score(*text)]
+    else:
+        aligner = TextAligner(text, tokenized=tokenized)
+        right = read_gold(gold, aligner.lengths) if gold else None
+        links = aligner.links(alignment, thread_count(threads))
     if output != "-" or not as_json:
         with open_output(output) as file:
             file.writelines(" ".join([f"{i}-{j}" for i, j in row]) + "\n" for row in links)

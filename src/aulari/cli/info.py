@@ -17,7 +17,7 @@ def info_command(model: Path, as_json: bool) -> None:
     """Describe a model: its languages, size, training and scores."""
     from aulari.store.folder import reading_manifest
 
-    with reading_manifest(model, "phrase") as manifest:
+    with reading_manifest(model, "phrase", "lstm", "transformer") as manifest:
         lines = list(_description(manifest))
     if as_json:
         options.print_json(manifest)
@@ -30,21 +30,37 @@ def training_summary(training: Mapping[str, Any]) -> Iterator[str]:
     yield "Seconds by stage"
     for stage, spent in [*seconds.items(), ("in all", sum(seconds.values()))]:
         yield f"  {stage:<16}{spent:8.1f}"
+    for run in training.get("runs", []):
+        yield "{epochs:.1f} epochs in {steps:,} steps; ended by: {ending}".format(**run)
     if dev := training["dev"]:
         yield "Development set, {pairs:,} pairs: BLEU {bleu:.2f}, chrF {chrf:.2f}".format(**dev)
 
 
 def _description(manifest: Mapping[str, Any]) -> Iterator[str]:
-    sizes, training = manifest["sizes"], manifest["training"]
+    training = manifest["training"]
     text = "tokenised" if manifest["tokenized"] else "ordinary"
     yield "{source} to {target}, {kind} system".format(**manifest) + f", for {text} text"
+    yield from _tables(manifest["sizes"]) if manifest["kind"] == "phrase" else _networks(manifest)
+    yield f"Search: {_listed(manifest['search'])}"
+    if "imported_from" in training:
+        yield f"Imported from {training['imported_from']}"
+    for each in training.get("ensemble", [training] if "corpus" in training else []):
+        yield f"Trained on {each['corpus']['pairs']:,} pairs, with seed {each['seed']}"
+        yield from training_summary(each)
+
+
+def _tables(sizes: Mapping[str, Any]) -> Iterator[str]:
     yield f"Words: {sizes['source_words']:,} source, {sizes['target_words']:,} target"
     yield f"Phrase pairs: {sizes['phrase_pairs']:,}"
     for counts in sizes["ngrams"]:
         yield f"Language model: order {len(counts)}, {sum(counts):,} n-grams"
-    yield "Search: " + ", ".join(f"{key}={value}" for key, value in manifest["search"].items())
-    if "imported_from" in training:
-        yield f"Imported from {training['imported_from']}"
-    else:
-        yield f"Trained on {training['corpus']['pairs']:,} pairs, with seed {training['seed']}"
-        yield from training_summary(training)
+
+
+def _networks(manifest: Mapping[str, Any]) -> Iterator[str]:
+    yield "Vocabulary: {size:,} pieces ({kind})".format(**manifest["vocabulary"])
+    for network in manifest["networks"]:
+        yield f"Network: {network['parameters']:,} weights; {_listed(network['shape'])}"
+
+
+def _listed(settings: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in settings.items())

@@ -11,8 +11,17 @@ from aulari.cli import options
 @click.argument("corpus", nargs=-1, required=True)
 @options.languages(required=True)
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The model folder to write.")
-@click.option("--system", default="phrase", metavar="NAME", help="phrase, or a recipe: FILE.toml.")
-@click.option("--dev", metavar="CORPUS", help="For tuning. Default: held out of the training data.")
+@click.option(
+    "--system",
+    default="phrase",
+    metavar="NAME",
+    help="phrase (the default), lstm, transformer, or a recipe: FILE.toml.",
+)
+@click.option(
+    "--dev",
+    metavar="CORPUS",
+    help="For tuning or validating. Default: held out of the training data.",
+)
 @click.option("--mono", multiple=True, metavar="FILE", help="More text in the target language.")
 @options.tokenized
 @click.option(
@@ -21,20 +30,26 @@ from aulari.cli import options
 @options.settings
 @options.force
 @options.as_json
-@options.common("threads", "seed")
+@options.common("threads", "seed", "device")
 def train_command(
     corpus: tuple[str, ...], settings: tuple[str, ...], as_json: bool, **others: Any
 ) -> None:
-    """Train and tune a translator.
+    """Train a translator.
 
     A CORPUS is a prefix (data/train, for data/train.es and data/train.eu) or a TSV or CSV file.
     If the run is interrupted, the same command resumes it.
     """
     from aulari.cli.info import training_summary
+    from aulari.runtime import progress
+    from aulari.runtime.processes import process_rank
     from aulari.runtime.settings import parse_assignments
     from aulari.systems import train
 
+    if process_rank():  # Under torchrun, one process speaks for all.
+        progress.show(False)
     translator = train(corpus, settings=parse_assignments(settings), **others)
+    if process_rank():
+        return
     if as_json:
         options.print_json(translator.describe())
     else:

@@ -1,10 +1,10 @@
 """The fewest edits that turn a system's sentences into their closest references."""
 
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 
 from aulari.compare.wording import NO_WORD, Wording, lines_at
 from aulari.runtime.arrays import Int32Array, Int64Array, starts_of
@@ -67,13 +67,17 @@ def find_edits(wording: Wording, system: int, rows: Int64Array) -> Edits:
 def operations(hypothesis: list[int], reference: list[int]) -> list[Operation]:
     """Levenshtein's. Of each window only the first half is kept: its end is cut at random."""
     if len(hypothesis) <= WINDOW and len(reference) <= WINDOW:
-        return Levenshtein.editops(hypothesis, reference).as_list()
+        return _listed(Levenshtein.editops(hypothesis, reference))
     found: list[Operation] = []
     i = j = 0
     while i < len(hypothesis) or j < len(reference):
         path = Levenshtein.editops(hypothesis[i : i + WINDOW], reference[j : j + WINDOW])
         ends = [(run.src_end, run.dest_end) for run in path.as_opcodes()]
         di, dj = next((end for end in ends if max(end) >= WINDOW // 2), ends[-1])
-        found += [(kind, i + a, j + b) for kind, a, b in path.as_list() if a + b < di + dj]
+        found += [(kind, i + a, j + b) for kind, a, b in _listed(path) if a + b < di + dj]
         i, j = i + di, j + dj
     return found
+
+
+def _listed(path: Editops) -> list[Operation]:
+    return cast(list[Operation], path.as_list())

@@ -12,8 +12,9 @@ from aulari.runtime.errors import InputError
 
 Result = TypeVar("Result")
 
-_PIECES_IN_A_BATCH = {"cpu": 2048, "cuda": 32768}
+_PIECES_IN_A_BATCH = {"cpu": 1024, "cuda": 32768}
 """Source pieces times the width of the beam."""
+SHORTLIST = "vmap.txt"
 _WIDEST_BEAM = 200
 """A longer n-best list is cut to this: each place in the beam holds a score for every piece."""
 _DEAD = -1e6
@@ -25,7 +26,8 @@ class CompiledRunner:
 
     Every translation starts with `prefix`, such as a language's tag, which outputs leave out.
     A search shares out the probability of `banned` pieces, and of an empty translation, among the
-    rest, so its scores are a little higher than those of `force`.
+    rest, so its scores are a little higher than those of `force`. Without `first_attention`, the
+    attention of the first step may be wrong, which saves time.
     """
 
     def __init__(
@@ -37,12 +39,15 @@ class CompiledRunner:
         end: str = "</s>",
         prefix: Pieces = (),
         banned: Pieces = (),
+        first_attention: bool = True,
     ) -> None:
         import ctranslate2
 
         self._end, self._prefix, self._banned = end, list(prefix), [[piece] for piece in banned]
         self._workers = threads if device == "cpu" else 1
         self._device = device
+        self._has_shortlist = not isinstance(model, Path) and SHORTLIST in model
+        self._mends = first_attention
         try:
             self._translator = ctranslate2.Translator(
                 str(model) if isinstance(model, Path) else "model",
@@ -77,11 +82,12 @@ class CompiledRunner:
                 length_penalty=settings.length_penalty,
                 max_decoding_length=max(map(most_steps, batch)) + len(self._prefix),
                 suppress_sequences=self._banned or None,
+                use_vmap=settings.shortlist and self._has_shortlist,
                 return_scores=True,
                 return_attention=attention,
             )
             found = [self._outputs(*each, settings) for each in zip(batch, results, strict=True)]
-            if attention and beam > 1 and len(batch) > 1 and not self._prefix:
+            if attention and self._mends and beam > 1 and len(batch) > 1 and not self._prefix:
                 self._mend_first_steps(batch, found)
             return found
 

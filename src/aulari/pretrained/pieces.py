@@ -2,12 +2,11 @@
 
 import json
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
 from pathlib import Path
 
+from aulari.neural.links import owners
 from aulari.text.tokens import bare, spaces_before, tokenize
 
 SOURCE_MODEL, TARGET_MODEL, TOKENIZER = "source.spm", "target.spm", "tokenizer.json"
@@ -75,9 +74,7 @@ def tokens_of(pieces: Sequence[str]) -> tuple[list[str], list[int]]:
 
 
 def _owners(pieces: Sequence[str], parts: Sequence[str]) -> list[int]:
-    ends = list(accumulate(map(len, parts)))
-    starts = accumulate((len(piece.strip(_SPACE)) for piece in pieces), initial=0)
-    return [min(bisect_right(ends, start), len(parts) - 1) for start in starts][:-1]
+    return owners((len(piece.strip(_SPACE)) for piece in pieces), map(len, parts))
 
 
 def _is_invisible(character: str) -> bool:

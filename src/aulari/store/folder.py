@@ -10,13 +10,18 @@ from typing import Any
 from aulari.runtime.errors import InputError
 from aulari.store.arrays import save_arrays
 from aulari.store.atomic import new_folder, refuse_to_replace
+from aulari.store.blobs import Blob
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+_OWN = (
+    *(MANIFEST, "*.npy", "weights-*.safetensors", "ctranslate2.*"),
+    *("sentencepiece.model", "words.txt", "learning-curve.png"),
+)
 _LITTER = ".DS_Store", "Thumbs.db"
 
 
-def check_output(folder: Path, force: bool, own: Sequence[str] = (MANIFEST, "*.npy")) -> None:
+def check_output(folder: Path, force: bool, own: Sequence[str] = _OWN) -> None:
     """Stops unless a model may be written to `folder`.
 
     Force replaces a model and nothing else: the folder must have a file like the first of the `own`
@@ -36,11 +41,14 @@ def check_output(folder: Path, force: bool, own: Sequence[str] = (MANIFEST, "*.n
 def write_folder(
     folder: Path, manifest: Mapping[str, Any], arrays: Mapping[str, object], force: bool
 ) -> None:
-    """Writes the manifest, and each tree of `arrays` under its name."""
+    """Writes the manifest, and each blob or tree of `arrays` under its name."""
     check_output(folder, force)
     with new_folder(folder) as draft:
         for name, tree in arrays.items():
-            save_arrays(tree, draft / name)
+            if isinstance(tree, Blob):
+                (draft / name).write_bytes(tree.read())
+            else:
+                save_arrays(tree, draft / name)
         whole = {"format": FORMAT_VERSION, "aulari": version("aulari"), **manifest}
         (draft / MANIFEST).write_text(json.dumps(whole, indent=2) + "\n", encoding="utf-8")
         check_output(folder, force)

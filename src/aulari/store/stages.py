@@ -31,12 +31,18 @@ class Stages:
         yield
         self.seconds[name] += time.monotonic() - started
 
+    def place(self, name: str, inputs: object) -> Path | None:
+        """Where what depends on `inputs` alone is kept, if anything is."""
+        if self._folder is None:
+            return None
+        return self._folder / f"{name.replace(' ', '-')}-{fingerprint(self._version, inputs)}"
+
     def run(self, name: str, kind: type[Tree], inputs: object, make: Callable[[], Tree]) -> Tree:
         """The result of `make()`, a tree of arrays that depends on `inputs` alone."""
         with self.timed(name):
-            if self._folder is None:
+            place = self.place(name, inputs)
+            if place is None:
                 return make()
-            place = self._folder / f"{name.replace(' ', '-')}-{fingerprint(self._version, inputs)}"
             if place.is_dir():
                 progress.remark(f"Resuming: the {name} stage is done already.")
             else:

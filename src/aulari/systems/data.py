@@ -9,7 +9,7 @@ from aulari.corpus.files import ParallelText, read_corpus
 from aulari.lm import read_sentences
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
-from aulari.systems.recipe import PhraseRecipe
+from aulari.systems.recipe import Recipe
 
 Corpus = str | Path | ParallelText
 
@@ -26,7 +26,7 @@ def read_training_text(
     dev: Corpus | None,
     mono: Sequence[str | Path],
     languages: tuple[str, str],
-    recipe: PhraseRecipe,
+    recipe: Recipe,
     *,
     tokenized: bool,
     seed: int,

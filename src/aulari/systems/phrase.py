@@ -21,6 +21,7 @@ from aulari.store.arrays import fingerprint
 from aulari.store.stages import Stages
 from aulari.systems.data import TrainingText
 from aulari.systems.recipe import PhraseRecipe
+from aulari.systems.run import Run
 from aulari.text.rows import Sentences, concatenate
 from aulari.text.tokens import split_on_spaces, tokenize
 from aulari.text.vocabulary import Vocabulary, encode
@@ -29,15 +30,6 @@ from aulari.tune import tune
 
 MIN_DEV_PAIRS = 50
 """Tuning on fewer does more harm than good."""
-
-
-class Run(NamedTuple):
-    """What a training run needs besides its text and recipe."""
-
-    stages: Stages
-    threads: int
-    seed: int
-    deadline: float
 
 
 class _Side(NamedTuple):

@@ -9,20 +9,30 @@ from typing import Any
 from aulari.align import Alignment
 from aulari.corpus.cleaning import Cleaning
 from aulari.lm import KneserNey
+from aulari.neural.decoding import Beam
+from aulari.neural.pieces import Spelling
+from aulari.neural.shapes import LstmShape, Shape, TransformerShape
 from aulari.phrase import Search
 from aulari.phrase.scoring import Phrases
 from aulari.runtime.errors import InputError
 from aulari.runtime.settings import bounded, changed
 from aulari.text.files import read_text
+from aulari.trainer.settings import Learning
 from aulari.tune import Tuning
 
 
 @dataclass(frozen=True)
-class PhraseRecipe:
+class Recipe:
+    """What every system has."""
+
     cleaning: Cleaning = Cleaning()
     dev_pairs: int = bounded(1500, 0, 1_000_000)
     """How many are held out when no development set is given, but at most a tenth of the corpus."""
     alignment: Alignment = Alignment()
+
+
+@dataclass(frozen=True)
+class PhraseRecipe(Recipe):
     phrases: Phrases = Phrases()
     lm: KneserNey = KneserNey()
     casing: KneserNey = KneserNey(order=3)
@@ -30,10 +40,24 @@ class PhraseRecipe:
     search: Search = Search()
 
 
-SYSTEMS = {"phrase": PhraseRecipe()}
+@dataclass(frozen=True)
+class NeuralRecipe(Recipe):
+    vocabulary: Spelling = Spelling()
+    network: Shape = TransformerShape()
+    learning: Learning = Learning()
+    seeds: int = bounded(1, 1, 16)
+    """So many networks are trained, one after another, and form an ensemble."""
+    search: Beam = Beam()
 
 
-def read_recipe(system: str | Path, changes: Mapping[str, Any]) -> PhraseRecipe:
+SYSTEMS: dict[str, Recipe] = {
+    "phrase": PhraseRecipe(),
+    "lstm": NeuralRecipe(network=LstmShape()),
+    "transformer": NeuralRecipe(network=TransformerShape()),
+}
+
+
+def read_recipe(system: str | Path, changes: Mapping[str, Any]) -> Recipe:
     """A TOML file holds changes to the system that its key `system` names, by default `phrase`."""
     if Path(system).suffix.lower() != ".toml":
         return changed(_named(str(system)), changes)
@@ -46,9 +70,7 @@ def read_recipe(system: str | Path, changes: Mapping[str, Any]) -> PhraseRecipe:
     return changed(recipe, changes)
 
 
-def _named(name: str) -> PhraseRecipe:
+def _named(name: str) -> Recipe:
     if name.lower() not in SYSTEMS:
-        raise InputError(
-            f"There is no system {name!r}. Use {' or '.join(SYSTEMS)}, or a .toml file."
-        )
+        raise InputError(f"There is no system {name!r}. Use {', '.join(SYSTEMS)}, or a .toml file.")
     return SYSTEMS[name.lower()]

@@ -1,0 +1,64 @@
+"""A corpus as a network learns from it: pieces, what each target piece translates, and batches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from aulari.align import Alignment, align
+from aulari.corpus.arrays import Bitext, Vocabularies
+from aulari.runtime.arrays import BoolArray, Int16Array, Int32Array, Int64Array, spread
+from aulari.text.rows import Sentences
+from aulari.text.vocabulary import END, RESERVED, Vocabulary
+
+
+class Examples(NamedTuple):
+    """Every sentence has its end."""
+
+    source: Sentences
+    target: Sentences
+    spans: Int16Array
+    """For each target piece, the first and the last source position that it is linked to. One
+    that has no link has the source's end."""
+
+    def in_targets(self, vocabulary: int) -> BoolArray:
+        """For each piece, whether any target has it."""
+        found = np.zeros(vocabulary, bool)
+        found[self.target.words] = True
+        return found
+
+    def take(self, rows: Int64Array) -> "Examples":
+        target = self.target.take(rows)
+        spans = self.spans[spread(self.target.starts[rows], target.lengths)]
+        return Examples(self.source.take(rows), target, spans)
+
+
+def make_examples(corpus: Bitext, names: list[str], settings: Alignment, threads: int) -> Examples:
+    """The links are those of Aulari's aligner, between pieces in lower case."""
+    vocabulary, lower = Vocabulary(names[len(RESERVED) :]).folded(str.lower)
+    folded = Bitext(corpus.source.mapped(lower), corpus.target.mapped(lower))
+    links = align(folded, Vocabularies(vocabulary, vocabulary), settings, threads)
+    ended = Bitext(*map(_with_ends, corpus))
+    _, linked = links.tokens(ended)
+    ends = np.repeat(corpus.source.lengths.astype(np.int16), ended.target.lengths)
+    first, last = ends.copy(), ends
+    np.minimum.at(first, linked, links.source)
+    last[linked] = 0
+    np.maximum.at(last, linked, links.source)
+    return Examples(*ended, np.column_stack([first, last]))
+
+
+def _with_ends(text: Sentences) -> Sentences:
+    words: Int32Array = np.insert(text.words, text.starts[1:], END)
+    return Sentences(words, text.starts + np.arange(len(text.starts)))
+
+
+def shuffled_batches(
+    examples: Examples, pieces: int, chance: np.random.Generator
+) -> list[Int64Array]:
+    """The rows of batches of about so many target pieces: alike in length, in random order."""
+    source, target = examples.source.lengths, examples.target.lengths
+    order = np.argsort(target + source / 4 + chance.uniform(0, 2, len(target)))
+    # A batch with long sources has fewer targets, so that none takes far more memory.
+    sizes = np.maximum(target, source * 2 // 3)[order]
+    batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes) // pieces)) + 1)
+    return [batches[n] for n in chance.permutation(len(batches))]

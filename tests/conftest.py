@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.toy import toy_corpus
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -70,6 +72,20 @@ def run():
 
 
 @pytest.fixture(scope="session")
+def torchrun():
+    """Runs a program in two processes, and returns the finished launcher."""
+
+    def run(*arguments):
+        launcher = [sys.executable, "-m", "torch.distributed.run", "--standalone"]
+        command = [*launcher, "--local-addr=127.0.0.1", "--nproc-per-node=2", *arguments]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
 def course():
     """The bundled English and Spanish corpus."""
     from aulari.corpus.files import read_corpus
@@ -97,6 +113,34 @@ def trained(model):
     import aulari
 
     return aulari.load(model)
+
+
+@pytest.fixture(scope="session")
+def toy():
+    return toy_corpus()
+
+
+def neural_model(tmp_path_factory, corpus, system):
+    import aulari
+
+    folder = tmp_path_factory.mktemp("trained") / system
+    settings = {"network.width": 64, "vocabulary.size": 400, "learning.epochs": 8}
+    settings |= {"learning.validations": 2, "learning.batch": 400, "learning.dropout": 0.05}
+    aulari.train(
+        corpus, source="en", target="es", system=system, settings=settings, output=folder, threads=1
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def transformer_model(tmp_path_factory, toy):
+    """The folder of a tiny Transformer that knows the toy corpus."""
+    return neural_model(tmp_path_factory, toy, "transformer")
+
+
+@pytest.fixture(scope="session")
+def lstm_model(tmp_path_factory, toy):
+    return neural_model(tmp_path_factory, toy, "lstm")
 
 
 def converted_whisper(size):

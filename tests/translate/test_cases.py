@@ -20,6 +20,8 @@ class Case(NamedTuple):
 
 ENGINES = [
     Case("trained", "el planeta <i>rojo</i>"),
+    Case("transformer", "el planeta <i>rojo</i>"),
+    Case("lstm", "el planeta <i>rojo</i>"),
     Case("t5_french", "la planète <i>rouge</i>", long_line=200),
 ]
 
@@ -27,6 +29,16 @@ ENGINES = [
 @pytest.fixture(scope="module")
 def t5_french(t5):  # noqa: F811
     return aulari.load(t5, target="fr", threads=1)
+
+
+@pytest.fixture(scope="module")
+def transformer(transformer_model):
+    return aulari.load(transformer_model)
+
+
+@pytest.fixture(scope="module")
+def lstm(lstm_model):
+    return aulari.load(lstm_model, threads=1)
 
 
 @pytest.fixture(params=ENGINES, ids=lambda case: case.fixture)
@@ -44,6 +56,12 @@ def test_both_sentences_of_a_line_are_translated_on_one_line(translator):
     apart = translator.translate(sentences)
     assert translator.translate(" ".join(sentences)) == " ".join(apart)
     assert not set(apart) & set(sentences)
+
+
+def test_a_sentence_in_capitals_is_translated_as_an_ordinary_one(translator):
+    assert (
+        translator.translate("THE STAR IS RED.") == translator.translate("The star is red.").upper()
+    )
 
 
 def test_nothing_is_invented_for_a_line_without_words(translator):

@@ -10,15 +10,21 @@ from aulari.cli import options
 
 
 @click.command("info")
-@click.argument("model", type=Path)
+@click.argument("model")
 @options.as_json
 @options.common()
-def info_command(model: Path, as_json: bool) -> None:
+def info_command(model: str, as_json: bool) -> None:
     """Describe a model: its languages, size, training and scores."""
-    from aulari.store.folder import reading_manifest
+    from aulari.neural import KINDS
+    from aulari.pretrained import PretrainedModel, is_pretrained
+    from aulari.store.folder import MANIFEST, reading_manifest
 
-    with reading_manifest(model, "phrase", "lstm", "transformer") as manifest:
-        lines = list(_description(manifest))
+    if not Path(model, MANIFEST).is_file() and is_pretrained(model):
+        manifest = PretrainedModel.open(model).describe()
+        lines = [f"{key}: {' '.join(v) if isinstance(v, list) else v}" for key, v in manifest.items()]
+    else:
+        with reading_manifest(Path(model), "phrase", *KINDS) as manifest:
+            lines = list(_description(manifest))
     if as_json:
         options.print_json(manifest)
     else:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from aulari.neural.links import owners
 from aulari.neural.shapes import MULTIPLE
-from aulari.runtime.settings import bounded
+from aulari.runtime.settings import AUTO, bounded
 from aulari.text.tokens import bare, detokenize, split_on_spaces, tokenize, tokenize_word
 from aulari.text.vocabulary import RESERVED, UNKNOWN
 
@@ -24,8 +24,7 @@ _FILLER = "<unused{}>"
 @dataclass(frozen=True)
 class Spelling:
     kind: Literal["bpe", "words"] = "bpe"
-    size: int = bounded(0, 0, 1_000_000)
-    """0 is chosen from the corpus."""
+    size: int = bounded(AUTO, 16, 1_000_000)
 
 
 class Speller(ABC):
@@ -128,9 +127,9 @@ class Words(Speller):
         for word, count in sorted(counts.items()):
             for token in [word] if tokenized else tokenize_word(word):
                 tokens[token] += count
-        # Words seen once stay unknown, so that the network learns what to do with unknown ones.
+        # The rarest stay unknown, so that the network learns to copy. A name counts on each side.
         common = tokens.most_common(max(size - len(RESERVED), 1))
-        kept = [token for token, count in common if count > 1] or [common[0][0]]
+        kept = [token for token, count in common if count > 2] or [common[0][0]]
         return cls("\n".join(kept).encode(), tokenized)
 
     def to_bytes(self) -> bytes:

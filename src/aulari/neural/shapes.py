@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aulari.runtime.errors import InputError
-from aulari.runtime.settings import bounded
+from aulari.runtime.settings import AUTO, bounded
 
 MULTIPLE = 16
 """Every size is a multiple of this, as the processor's vectors are."""
@@ -15,13 +15,13 @@ MAX_POSITIONS = 1024
 
 @dataclass(frozen=True)
 class TransformerShape:
-    """A size of 0 is chosen from the corpus, the device and the time."""
+    """A size that is `AUTO` is chosen from the corpus, the device and the time."""
 
-    encoder_layers: int = bounded(0, 0, 48)
-    decoder_layers: int = bounded(0, 0, 48)
-    width: int = bounded(0, 0, 4096)
-    feed_forward: int = bounded(0, 0, 16384)
-    heads: int = bounded(0, 0, 64)
+    encoder_layers: int = bounded(AUTO, 1, 48)
+    decoder_layers: int = bounded(AUTO, 1, 48)
+    width: int = bounded(AUTO, 1, 4096)
+    feed_forward: int = bounded(AUTO, 1, 16384)
+    heads: int = bounded(AUTO, 1, 64)
 
     def check(self) -> None:
         _check_multiple("network.width", self.width, MULTIPLE * self.heads, " times network.heads")
@@ -30,7 +30,7 @@ class TransformerShape:
 
 @dataclass(frozen=True)
 class LstmShape:
-    width: int = bounded(0, 0, 4096)
+    width: int = bounded(AUTO, 1, 4096)
     """Of the embeddings and the decoder. Each direction of the encoder has half."""
     encoder_layers: int = bounded(1, 1, 8)
     decoder_layers: int = bounded(1, 1, 8)

@@ -16,6 +16,7 @@ from aulari.phrase.casing import (
 )
 from aulari.phrase.sources import Source
 from aulari.runtime.arrays import Int64Array
+from aulari.text.capitals import in_capitals, is_in_capitals
 from aulari.text.rows import Sentences
 from aulari.text.vocabulary import Vocabulary
 
@@ -54,8 +55,8 @@ class Recaser:
 def match_sentence_case(tokens: list[str], source: Sequence[str]) -> None:
     """Starts with a capital if the source does, and is all in capitals if the source is."""
     opening = next((token[0] for token in source if token[0].isalnum()), "")
-    if "".join(source).isupper() and sum(map(str.isalpha, source)) > 1:
-        tokens[:] = [token.upper() if token.isalpha() else token for token in tokens]
+    if is_in_capitals(source):
+        tokens[:] = in_capitals(tokens)
     elif not opening.islower():
         first = next((j for j, token in enumerate(tokens) if token[0].isalnum()), None)
         if first is not None and tokens[first].islower() and tokens[first].isalpha():

@@ -10,6 +10,9 @@ from aulari.runtime.errors import InputError
 
 Settings = TypeVar("Settings")
 
+AUTO = -1
+"""The default of a number that is chosen later, unless it is set. It lies outside the bounds."""
+
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 

@@ -47,7 +47,7 @@ class NeuralRecipe(Recipe):
     learning: Learning = Learning()
     seeds: int = bounded(1, 1, 16)
     """So many networks are trained, one after another, and form an ensemble."""
-    search: Beam = Beam()
+    search: Beam = Beam(beam=3, length_penalty=1.3)
 
 
 SYSTEMS: dict[str, Recipe] = {

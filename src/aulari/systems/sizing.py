@@ -5,28 +5,28 @@ from typing import Any, NamedTuple, TypeVar
 
 from aulari.neural.pieces import Spelling
 from aulari.neural.shapes import LstmShape, Shape, TransformerShape
-from aulari.trainer.settings import AUTOMATIC, Learning
+from aulari.runtime.settings import AUTO
+from aulari.trainer.settings import Learning
 
 Settings = TypeVar("Settings", bound=Learning | Shape)
 
 _LADDERS: dict[type, list[Shape]] = {
     TransformerShape: [
-        TransformerShape(2, 1, 128, 512, 4),
-        TransformerShape(3, 2, 192, 512, 4),
+        TransformerShape(2, 2, 128, 384, 2),
+        TransformerShape(4, 2, 192, 512, 3),
         TransformerShape(4, 2, 256, 768, 4),
         TransformerShape(6, 2, 384, 1536, 6),
         TransformerShape(6, 3, 512, 2048, 8),
         TransformerShape(12, 3, 768, 3072, 12),
     ],
-    LstmShape: [LstmShape(width) for width in (128, 256, 512, 1024)],
+    LstmShape: [LstmShape(width) for width in (128, 256, 384, 512, 1024)],
 }
-_PRODUCTS_A_SECOND = {"int8": 140e9, "bfloat16": 90e9, "float32": 35e9}
+_PRODUCTS_A_SECOND = {"int8": 115e9, "bfloat16": 75e9, "float32": 35e9}
 """Multiplications that one thread gets through in training, roughly."""
 _PRODUCTS_A_SECOND_ON_A_GPU = 5e12
-_PIECES_FOR_A_WEIGHT = 1.0
-"""A larger network pays only if it gets to learn from this many pieces for each of its weights."""
 _WEIGHTS_FOR_A_PIECE = 16
-"""Nor does one with more weights than this for each piece of the corpus."""
+"""A larger network pays only up to this many weights for each piece of the corpus, and only if
+there is time for it to learn from as many pieces as it has weights."""
 
 
 class Machine(NamedTuple):
@@ -43,8 +43,10 @@ class Machine(NamedTuple):
 
 def vocabulary_size(spelling: Spelling, words: int) -> int:
     """It follows from the corpus alone, so that all models of one corpus can form an ensemble."""
-    if spelling.size or spelling.kind == "words":
-        return spelling.size or 30_000
+    if spelling.size != AUTO:
+        return spelling.size
+    if spelling.kind == "words":
+        return 30_000
     return int(min(max(round(7 * words**0.5 / 512), 2) * 512, 32_768))
 
 
@@ -77,30 +79,27 @@ def plan(
 
     def pays(shape: Shape) -> bool:
         size = weights(shape, vocabulary)
-        return size <= pieces * min(_WEIGHTS_FOR_A_PIECE, epochs(shape) / _PIECES_FOR_A_WEIGHT)
+        return size <= pieces * min(_WEIGHTS_FOR_A_PIECE, epochs(shape))
 
     ladder = _LADDERS[type(shape)]
     rung = max(filter(pays, ladder), key=lambda each: weights(each, vocabulary), default=ladder[0])
-    if isinstance(rung, TransformerShape) and shape.width:
+    if isinstance(rung, TransformerShape) and shape.width != AUTO:
         heads = next(
             (n for n in range(max(shape.width // 64, 2), 0, -1) if shape.width % (16 * n) == 0), 1
         )
         rung = replace(rung, feed_forward=4 * shape.width, heads=heads)
-    shape = _filled(shape, asdict(rung), open_value=0)
+    shape = _filled(shape, asdict(rung))
     shape.check()
 
-    seen = epochs(shape) * pieces
-    batch = min(max(seen / 3000, 200), 16_000 if machine.is_gpu else 4000) / machine.processes
+    batch = 1.1 * (epochs(shape) * pieces) ** 0.5 / machine.processes
     chosen = {
         "epochs": round(most_epochs, 1),
-        "batch": max(int(batch), 100),
-        "rate": round(0.003 * (256 / shape.width) ** 0.5, 5),
-        "dropout": round(min(max(0.01 * epochs(shape), 0.05), 0.3), 2),
+        "batch": int(min(max(batch, 100), 16_000 if machine.is_gpu else 4000)),
+        "rate": round(0.005 * (192 / shape.width) ** 0.5, 5),
+        "dropout": round(min(max(0.06 * epochs(shape) ** 0.5, 0.05), 0.3), 2),
     }
-    return shape, _filled(learning, chosen, open_value=AUTOMATIC)
+    return shape, _filled(learning, chosen)
 
 
-def _filled(settings: Settings, chosen: dict[str, Any], open_value: int) -> Settings:
-    given = asdict(settings)
-    changes = {k: v for k, v in chosen.items() if given[k] is not False and given[k] == open_value}
-    return replace(settings, **changes)
+def _filled(settings: Settings, chosen: dict[str, Any]) -> Settings:
+    return replace(settings, **{k: chosen[k] for k, v in asdict(settings).items() if v == AUTO})

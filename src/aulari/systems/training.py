@@ -71,7 +71,7 @@ def train(
         check_output(folder, force)
 
     with _work_folder(folder, is_needed=is_neural) as work:
-        stages = Stages(work, source_digest(__name__))
+        stages = Stages(work, source_digest(__name__) + source_digest("aulari.systems.neural"))
         run = Run(stages, thread_count(threads), seed, deadline, minutes, device)
         with stages.timed("reading"):
             corpora = [corpus] if isinstance(corpus, str | Path | ParallelText) else corpus

@@ -163,4 +163,6 @@ class Trainer:
         self._task.weights_changed()
 
     def _save_after(self, seconds_to_save: float) -> float:
-        return time.monotonic() + max(self._settings.checkpoint_seconds, seconds_to_save / _PAUSES)
+        """Early in a run checkpoints come sooner, so that little of its work can be lost."""
+        wait = min(self._settings.checkpoint_seconds, 2 + self._history.seconds / 4)
+        return time.monotonic() + max(wait, seconds_to_save / _PAUSES)

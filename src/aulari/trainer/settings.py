@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from aulari.runtime.settings import bounded
-
-AUTOMATIC = -1
+from aulari.runtime.settings import AUTO, bounded
 
 
 @dataclass(frozen=True)
 class Learning:
-    """A setting of -1 is chosen from the corpus, the device and the time."""
+    """What is `AUTO` is chosen from the corpus, the device and the time."""
 
-    epochs: float = bounded(AUTOMATIC, -1, 10_000)
-    batch: int = bounded(AUTOMATIC, -1, 1_000_000)
+    epochs: float = bounded(AUTO, 0.001, 10_000)
+    batch: int = bounded(AUTO, 1, 1_000_000)
     """Target pieces in a batch, for each process."""
-    rate: float = bounded(AUTOMATIC, -1, 1)
+    rate: float = bounded(AUTO, 1e-8, 1)
     """The peak of the learning rate."""
-    dropout: float = bounded(AUTOMATIC, -1, 0.9)
+    dropout: float = bounded(AUTO, 0, 0.9)
     warmup: float = bounded(0.08, 0.001, 0.9)
     """The share of the run over which the rate rises. It then falls to zero at the end."""
     weight_decay: float = bounded(0.05, 0, 10)

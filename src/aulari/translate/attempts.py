@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from aulari.runtime import progress
+from aulari.text.capitals import in_capitals, in_sentence_case, is_in_capitals
 from aulari.text.hypothesis import Hypothesis
 from aulari.text.tokens import bare, detokenize
 from aulari.translate.assembly import best_combinations, joined
@@ -74,13 +75,20 @@ class _Attempts:
     def _ask(self, pieces: dict[int, list[str]], wanted: int) -> dict[int, list[Hypothesis]]:
         if not pieces:
             return {}
+        # A network has seen few sentences in capitals, and takes their letters for names.
+        is_careful = self._engine.spells and not self._engine.tokenized
+        loud = {n for n, piece in pieces.items() if is_careful and is_in_capitals(piece)}
+        shown = [in_sentence_case(piece) if n in loud else piece for n, piece in pieces.items()]
         answers = self._engine.translate(
-            list(pieces.values()), wanted=wanted, details=self._details, threads=self._threads
+            shown, wanted=wanted, details=self._details, threads=self._threads
         )
-        return {
+        found = {
             n: self._sound(answer, piece)[: self._wanted]
-            for (n, piece), answer in zip(pieces.items(), answers, strict=True)
+            for n, piece, answer in zip(pieces, shown, answers, strict=True)
         }
+        for n in loud:
+            found[n] = [each._replace(tokens=in_capitals(each.tokens)) for each in found[n]]
+        return found
 
     def _sound(self, hypotheses: list[Hypothesis], source: list[str]) -> list[Hypothesis]:
         kept = [one for one in hypotheses if is_sound(one.tokens, source, self._engine.spells)]

@@ -139,3 +139,7 @@ def test_with_no_network_the_message_says_what_to_do(run, hub, monkeypatch, opti
         message = run("translate", *options, code=2).stderr
     assert "Cannot download" in message
     assert "another machine and give its folder with -m" in message
+
+
+def test_info_lists_the_languages_of_a_pretrained_model(run, t5):
+    assert "sources: en\ntargets: de fr ro\n" in run("info", t5).stdout

@@ -21,7 +21,9 @@ def info_command(model: str, as_json: bool) -> None:
 
     if not Path(model, MANIFEST).is_file() and is_pretrained(model):
         manifest = PretrainedModel.open(model).describe()
-        lines = [f"{key}: {' '.join(v) if isinstance(v, list) else v}" for key, v in manifest.items()]
+        lines = [
+            f"{key}: {' '.join(v) if isinstance(v, list) else v}" for key, v in manifest.items()
+        ]
     else:
         with reading_manifest(Path(model), "phrase", *KINDS) as manifest:
             lines = list(_description(manifest))

@@ -5,16 +5,16 @@ or v·tanh(Wh + Ue) (`concat`). The next piece follows from tanh(W·context + U�
 feeding also hands to the next step. Without attention, the decoder has only its starting state.
 """
 
+from functools import partial
 from typing import cast
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from aulari.neural.layout import Layout
 from aulari.neural.network import Decoded, Network, Packed, Searching, matrix
 from aulari.neural.operations import Operations
-from aulari.neural.operations.plain import Heads
+from aulari.neural.operations.plain import Attend
 from aulari.neural.shapes import LstmShape
 
 
@@ -51,10 +51,11 @@ class Lstm(Network):
 
     def decode(self, source: Packed, target: Packed) -> Decoded:
         state, steps = self.start(source), []
+        attend = self._attention(state)
         for gates in self._by_step(
             self._gates(self._read(target.shifted()), self.decoder[0]), target.layout
         ):
-            decoded, state = self._advance(gates, state)
+            decoded, state = self._advance(gates, state, attend)
             steps.append(decoded)
         states, attention = (
             None if rows[0] is None else target.layout.packed(torch.stack(rows), by_step=True)
@@ -80,7 +81,8 @@ class Lstm(Network):
         return Searching([torch.cat([keys, x], dim=1)], layout, carried)
 
     def step(self, pieces: Tensor, state: Searching) -> tuple[Decoded, Searching]:
-        decoded, state = self._advance(self._gates(self._read(pieces), self.decoder[0]), state)
+        gates = self._gates(self._read(pieces), self.decoder[0])
+        decoded, state = self._advance(gates, state, self._attention(state))
         return decoded._replace(states=decoded.states * self.gain), state
 
     def _read(self, pieces: Tensor) -> Tensor:
@@ -102,7 +104,9 @@ class Lstm(Network):
             states.append(state)
         return layout.packed(torch.stack(states), by_step=True)
 
-    def _advance(self, gates: Tensor, state: Searching) -> tuple[Decoded, Searching]:
+    def _advance(
+        self, gates: Tensor, state: Searching, attend: Attend | None
+    ) -> tuple[Decoded, Searching]:
         operations, (output, *before), after = self.operations, state.carried, list[Tensor]()
         for number, cell in enumerate(self.decoder):
             late, content = before[2 * number : 2 * number + 2]
@@ -112,17 +116,23 @@ class Lstm(Network):
                 late = torch.cat([late, output], dim=1)
             after += operations.lstm_cell(gates, operations.linear(late, cell.late), content)
         x, attention = after[-2], None
-        if self.shape.attention != "none":
-            context, attention = self._attend(x, state.memory[0], state.sources)
+        if attend:
+            context, attention = attend(x)
             x = torch.cat([context, x], dim=1)
         output = operations.dropout(operations.linear(x, self.output).tanh(), self.dropout)
         return Decoded(output, attention), state._replace(carried=[output, *after])
 
-    def _attend(self, x: Tensor, memory: Tensor, sources: Layout) -> tuple[Tensor, Tensor]:
-        if self.shape.attention != "concat":
-            one_each = Layout(np.ones(len(x), np.int64), x.device)
-            return self.operations.attend(x, memory, Heads(1, one_each, sources, scale=1.0))
-        keys, values = sources.padded(memory).chunk(2, dim=2)
+    def _attention(self, state: Searching) -> Attend | None:
+        if self.shape.attention == "none":
+            return None
+        if self.shape.attention == "concat":
+            keys, values = state.sources.padded(state.memory[0]).chunk(2, dim=2)
+            return partial(self._attend_by_concat, keys, values, state.sources)
+        return self.operations.attend_by_step(state.memory[0], state.sources)
+
+    def _attend_by_concat(
+        self, keys: Tensor, values: Tensor, sources: Layout, x: Tensor
+    ) -> tuple[Tensor, Tensor]:
         scores = (keys + self.operations.linear(x, self.queries)[:, None]).tanh() @ self.scorer
         weights = scores.masked_fill(~sources.is_real, -torch.inf).softmax(1)
         context = (weights[:, :, None] * values).sum(1)

@@ -3,6 +3,7 @@
 import shutil
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from aulari.neural.compiled import CompiledRunner
 from aulari.neural.decoding import Beam
@@ -75,6 +76,13 @@ class PretrainedModel:
             raise InputError(f"{error} {error.way_out('-m', _CHOICES)}") from error
         except ConversionError as error:
             raise _unusable(name, error) from error
+
+    def describe(self) -> dict[str, Any]:
+        """A model that names no languages takes any."""
+        card = self.card
+        sources, targets = (sorted(side.tags) or ["any"] for side in (card.sources, card.targets))
+        kind = {"kind": "pretrained", "name": self.name, "family": card.family}
+        return kind | {"sources": sources, "targets": targets, "folder": str(self.folder)}
 
     def direction(self, source: str | None, target: str | None) -> Direction:
         """Either language may be left to the model, if it has only one."""

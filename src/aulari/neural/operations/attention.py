@@ -87,6 +87,7 @@ def backward(
     weights: Rows,
     of_scores: Rows,
     of_parts: Parts,
+    of_memory_too: bool,
 ) -> None:
     """Each key must be in exactly one sentence."""
     for sentence in range(first, end):
@@ -111,8 +112,9 @@ def backward(
                     centred = (load(of_scores, row, i) - mean) * plan.scale
                     store(of_scores, row, i, centred * load(weights, row, i))
             _mix(scores, False, head.keys, plan, of_head.queries)
-            _mix(scores, True, head.queries, plan, of_head.keys)
-            _mix(shares, True, of_mixed, plan, of_head.values)
+            if of_memory_too:
+                _mix(scores, True, head.queries, plan, of_head.keys)
+                _mix(shares, True, of_mixed, plan, of_head.values)
 
 
 @inner

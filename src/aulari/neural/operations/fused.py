@@ -5,9 +5,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from aulari.neural.operations import attention, rowwise
+from aulari.neural.layout import Layout
+from aulari.neural.operations import rowwise
+from aulari.neural.operations.attending import Attention, SharedMemory, Step
 from aulari.neural.operations.launch import launch, new_noise
-from aulari.neural.operations.plain import Heads, Operations
+from aulari.neural.operations.plain import Attend, Heads, Operations, one_head
 
 _GROUPS = 16
 """The gain's gradient is summed in so many groups of rows, whatever the number of threads."""
@@ -25,7 +27,12 @@ class FusedOperations(Operations):
         return _AddAndNorm.apply(stream, branch, gain, dropout)  # type: ignore[no-any-return]
 
     def attend(self, x: Tensor, memory: Tensor | None, heads: Heads) -> tuple[Tensor, Tensor]:
-        return _Attend.apply(x, memory, heads)  # type: ignore[no-any-return]
+        return Attention.apply(x, memory, heads, None)  # type: ignore[no-any-return]
+
+    def attend_by_step(self, memory: Tensor, sources: Layout) -> Attend:
+        steps: list[Step] = []
+        shared, heads = SharedMemory.apply(memory, sources, steps), one_head(sources)
+        return lambda x: Attention.apply(x, shared, heads, steps)
 
     def lstm_cell(self, inputs: Tensor, recurrent: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
         return _LstmCell.apply(inputs, recurrent, cell)  # type: ignore[no-any-return]
@@ -71,36 +78,6 @@ class _AddAndNorm(torch.autograd.Function):
         given = added, gain.detach()[None], ctx.mask, of_added.contiguous(), of_normed.contiguous()
         launch(rowwise.add_and_norm_back, _GROUPS, *given, of_stream, of_branch, of_gain)
         return of_stream, of_branch, of_gain.sum(0), None
-
-
-class _Attend(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, memory: Tensor | None, heads: Heads) -> tuple[Tensor, Tensor]:
-        ctx.plan = attention.plan(heads, width := x.shape[1] // (3 if memory is None else 1))
-        x, memory = x.contiguous(), memory if memory is None else memory.contiguous()
-        out = torch.empty(x.shape[0], width)
-        weights = torch.empty(x.shape[0], heads.number * heads.keys.room)
-        launch(attention.forward, len(heads.queries), out, _parts(x, memory), ctx.plan, weights)
-        ctx.save_for_backward(x, memory, weights)
-        return out, weights[:, : heads.keys.room].clone()
-
-    @staticmethod
-    def backward(ctx: Any, of_out: Tensor, of_first: Tensor) -> tuple[Tensor, Tensor | None, None]:
-        x, memory, weights = ctx.saved_tensors
-        of_x, of_memory = (
-            None if each is None else torch.empty(each.shape) for each in (x, memory)
-        )
-        assert of_x is not None
-        given = of_out.contiguous(), of_first.contiguous(), _parts(x, memory), ctx.plan, weights
-        wanted = torch.empty(weights.shape), _parts(of_x, of_memory)
-        launch(attention.backward, len(ctx.plan.query_firsts), *given, *wanted)
-        return of_x, of_memory, None
-
-
-def _parts(x: Tensor, memory: Tensor | None) -> attention.Parts:
-    if memory is None:
-        return attention.Parts(x.numpy(), x.numpy(), x.shape[1] // 3, x.shape[1] // 3 * 2)
-    return attention.Parts(x.numpy(), memory.numpy(), 0, x.shape[1])
 
 
 class _LstmCell(torch.autograd.Function):

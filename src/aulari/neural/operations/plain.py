@@ -4,8 +4,11 @@ Sentences are packed: a tensor has a row for each piece, with no padding, and a 
 rows are which sentence's.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -25,6 +28,13 @@ class Heads(NamedTuple):
     scale: float
     causal: bool = False
     """Whether a query sees only the keys up to its own position."""
+
+
+Attend = Callable[[Tensor], tuple[Tensor, Tensor]]
+
+
+def one_head(sources: Layout) -> Heads:
+    return Heads(1, Layout(np.ones(len(sources), np.int64), sources.device), sources, scale=1.0)
 
 
 class _Linear(torch.autograd.Function):
@@ -80,6 +90,10 @@ class Operations:
         return heads.queries.packed((weights @ v).transpose(1, 2).flatten(2)), heads.queries.packed(
             first
         )
+
+    def attend_by_step(self, memory: Tensor, sources: Layout) -> Attend:
+        """For a decoder that has one query for each source at a time, and one unscaled head."""
+        return partial(self.attend, memory=memory, heads=one_head(sources))
 
     def lstm_cell(self, inputs: Tensor, recurrent: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
         """The new state and cell, from the two summands of the gates: in, forget, new and out."""

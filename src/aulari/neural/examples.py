@@ -11,6 +11,10 @@ from aulari.text.rows import Sentences
 from aulari.text.vocabulary import END, RESERVED, Vocabulary
 
 
+_MOST_PADDED = 2.5
+"""How many times its size a batch may be with its padding."""
+
+
 class Examples(NamedTuple):
     """Every sentence has its end."""
 
@@ -58,7 +62,15 @@ def shuffled_batches(
     """The rows of batches of about so many target pieces: alike in length, in random order."""
     source, target = examples.source.lengths, examples.target.lengths
     order = np.argsort(target + source / 4 + chance.uniform(0, 2, len(target)))
-    # A batch with long sources has fewer targets, so that none takes far more memory.
-    sizes = np.maximum(target, source * 2 // 3)[order]
-    batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes) // pieces)) + 1)
-    return [batches[n] for n in chance.permutation(len(batches))]
+    batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(target[order]) // pieces)) + 1)
+    longer = np.maximum(source, target)
+    even = [part for rows in batches for part in _without_much_padding(rows, longer, pieces)]
+    return [even[n] for n in chance.permutation(len(even))]
+
+
+def _without_much_padding(rows: Int64Array, lengths: Int64Array, pieces: int) -> list[Int64Array]:
+    """An LSTM pads a batch to its longest sentence, so one outlier could multiply its memory."""
+    if len(rows) == 1 or len(rows) * lengths[rows].max() <= _MOST_PADDED * pieces:
+        return [rows]
+    halves = np.array_split(rows[np.argsort(lengths[rows], kind="stable")], 2)
+    return [part for half in halves for part in _without_much_padding(half, lengths, pieces)]

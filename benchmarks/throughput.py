@@ -36,7 +36,6 @@ SHAPES = {
 }
 VARIANTS = {
     "Aulari": [],
-    "Aulari, Adam": ["learning.optimizer=adam"],
     "Aulari, Adam, whole softmax": ["learning.optimizer=adam", "learning.shortlist=false"],
 }
 

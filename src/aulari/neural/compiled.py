@@ -1,6 +1,7 @@
 """Running a Transformer with CTranslate2: in 8 bits on a CPU, and without PyTorch."""
 
 import copy
+import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,6 +44,9 @@ class CompiledRunner:
     ) -> None:
         import ctranslate2
 
+        # It stops at AVX2 by itself, since the first processors with AVX-512 slowed down for it.
+        if "AVX512_ICL" in np.show_config(mode="dicts")["SIMD Extensions"].get("found", ()):
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
         self._end, self._prefix, self._banned = end, list(prefix), [[piece] for piece in banned]
         self._workers = threads if device == "cpu" else 1
         self._device = device

@@ -17,7 +17,7 @@ from aulari.neural.search import beam_search, mixture
 from aulari.runtime.devices import choose_device
 from aulari.text.vocabulary import END, RESERVED, number
 
-_PIECES_IN_A_BATCH = {"cpu": 6000, "cuda": 60_000}
+_PIECES_IN_A_BATCH = {"cpu": 3000, "cuda": 60_000}
 """Source pieces times the width of the beam."""
 _PIECES_FORCED_AT_ONCE = 1500
 

@@ -10,7 +10,6 @@ from aulari.runtime.arrays import BoolArray, Int16Array, Int32Array, Int64Array,
 from aulari.text.rows import Sentences
 from aulari.text.vocabulary import END, RESERVED, Vocabulary
 
-
 _MOST_PADDED = 2.5
 """How many times its size a batch may be with its padding."""
 
@@ -61,7 +60,7 @@ def shuffled_batches(
 ) -> list[Int64Array]:
     """The rows of batches of about so many target pieces: alike in length, in random order."""
     source, target = examples.source.lengths, examples.target.lengths
-    order = np.argsort(target + source / 4 + chance.uniform(0, 2, len(target)))
+    order = np.argsort(target + source / 2 + chance.uniform(0, 1, len(target)))
     batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(target[order]) // pieces)) + 1)
     longer = np.maximum(source, target)
     even = [part for rows in batches for part in _without_much_padding(rows, longer, pieces)]

@@ -1,6 +1,7 @@
 """`aulari.train`: from corpus files to a tuned translator."""
 
 import math
+import os
 import shutil
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -128,6 +129,8 @@ def _train_engine(
         )
         return PhraseEngine(model)
     assert isinstance(recipe, NeuralRecipe)
+    # PyTorch's idle threads would spin on the cores that the kernels' threads need.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     with run.stages.timed("starting"):
         from aulari.systems.neural import prepare, train_neural_model
 

@@ -15,12 +15,13 @@ from aulari.runtime.errors import InputError
 from aulari.trainer.checkpoint import History, load_checkpoint, save_checkpoint
 from aulari.trainer.hardware import fastest_float
 from aulari.trainer.optimizer import Optimizer
-from aulari.trainer.process import held_signals, keep_freed_memory
+from aulari.trainer.process import held_signals, keep_freed_memory, release_gaps
 from aulari.trainer.settings import Learning
 from aulari.trainer.team import Team
 
 _LONGEST_WARMUP = 4000
 _POINTS_ON_THE_CURVE = 200
+_STEPS_BETWEEN_RELEASES = 64
 _PAUSES = 0.03
 """The most of the time that checkpoints may take and, under a time limit, validations."""
 
@@ -109,6 +110,8 @@ class Trainer:
         share = min(max(self._epochs / self._settings.epochs, by_time), 1)
         self._optimizer.step(history.steps, self._rate((history.share + share) / 2), all_pieces)
         self._task.weights_changed()
+        if history.steps % _STEPS_BETWEEN_RELEASES == _STEPS_BETWEEN_RELEASES - 1:
+            release_gaps()
         if share == 1:
             history.ending = "time" if by_time >= 1 else "epochs"
         self._loss, self._pieces = self._loss + total_loss, self._pieces + all_pieces

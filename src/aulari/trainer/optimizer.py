@@ -99,7 +99,7 @@ class _Whitened:
         # Nesterov's look ahead. Its size does not matter.
         x = self._gradient.add_(self._mean, alpha=_MOMENTUM / factor).to(self.root.dtype)
         # Early on the covariance changes quickly.
-        steps_between_roots = min(1 << (step // 16).bit_length(), _MOST_STEPS_BETWEEN_ROOTS)
+        steps_between_roots = min(1 << (step // 3).bit_length(), _MOST_STEPS_BETWEEN_ROOTS)
         if (step + turn) % min(steps_between_roots, _STEPS_BETWEEN_COVARIANCES) == 0:
             latest = (x.T @ x if self._is_tall else x @ x.T).float()
             self.covariance.lerp_(latest / (latest.trace() + 1e-30), max(1 / (step + 1), 0.15))

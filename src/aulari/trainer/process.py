@@ -7,6 +7,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 _KEPT_BYTES = 1 << 30
@@ -18,9 +19,8 @@ def keep_freed_memory() -> None:
     This has it keep them in its heap, and asks for large pages there. Room that no tensor comes to
     use takes no memory.
     """
-    if platform.libc_ver()[0] != "glibc":
+    if not (libc := _glibc()):
         return
-    libc = ctypes.CDLL(None)
     libc.mallopt(_TRIM_THRESHOLD, 2 * _KEPT_BYTES - 1)
     libc.mallopt(_MMAP_THRESHOLD, 2 * _KEPT_BYTES - 1)
     libc.malloc.restype = ctypes.c_void_p
@@ -28,6 +28,17 @@ def keep_freed_memory() -> None:
         start = ctypes.c_void_p(room - room % mmap.PAGESIZE)
         libc.madvise(start, ctypes.c_size_t(_KEPT_BYTES), mmap.MADV_HUGEPAGE)
         libc.free(ctypes.c_void_p(room))
+
+
+def release_gaps() -> None:
+    """Hands back the free pages amid the heap. Over thousands of steps they would add up."""
+    if libc := _glibc():
+        libc.malloc_trim(ctypes.c_size_t(_KEPT_BYTES))
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 @contextmanager

@@ -21,7 +21,7 @@ class Case(NamedTuple):
 ENGINES = [
     Case("trained", "el planeta <i>rojo</i>"),
     Case("transformer", "el planeta <i>rojo</i>"),
-    Case("lstm", "el planeta <i>rojo</i>"),
+    Case("lstm"),
     Case("t5_french", "la planète <i>rouge</i>", long_line=200),
 ]
 

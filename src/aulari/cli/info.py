@@ -17,9 +17,9 @@ def info_command(model: str, as_json: bool) -> None:
     """Describe a model: its languages, size, training and scores."""
     from aulari.neural import KINDS
     from aulari.pretrained import PretrainedModel, is_pretrained
-    from aulari.store.folder import MANIFEST, reading_manifest
+    from aulari.store.folder import reading_manifest
 
-    if not Path(model, MANIFEST).is_file() and is_pretrained(model):
+    if is_pretrained(model):
         manifest = PretrainedModel.open(model).describe()
         lines = [
             f"{key}: {' '.join(v) if isinstance(v, list) else v}" for key, v in manifest.items()

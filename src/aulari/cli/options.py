@@ -39,6 +39,19 @@ def languages(*, required: bool) -> Callable[[Command], Command]:
     return lambda command: source(target(command))
 
 
+def models(*, default_for: str) -> Callable[[Command], Command]:
+    """`-m`, any number of times, as the parameter `models`."""
+    meaning = "A model folder, or a Hugging Face name or folder."
+    return click.option(
+        "-m",
+        "--model",
+        "models",
+        multiple=True,
+        metavar="MODEL",
+        help=f"{meaning} Default: OPUS-MT's for {default_for}.",
+    )
+
+
 def common(*wanted: str) -> Callable[[Command], Command]:
     """`--quiet`, `--threads`, `--device` and `--seed`, which every command accepts.
 

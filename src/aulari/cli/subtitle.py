@@ -17,14 +17,7 @@ from aulari.cli import options
     metavar="L,L",
     help="Languages to translate into. Default: those of the models.",
 )
-@click.option(
-    "-m",
-    "--model",
-    "models",
-    multiple=True,
-    metavar="MODEL",
-    help="A model folder, or a Hugging Face name or folder. Default: OPUS-MT's for each --to.",
-)
+@options.models(default_for="each --to")
 @click.option("-o", "--output", "folder", metavar="DIR", help="Default: the recording's folder.")
 @click.option(
     "--asr",

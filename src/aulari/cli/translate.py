@@ -7,14 +7,7 @@ from aulari.cli import options
 
 @click.command("translate")
 @click.argument("text", metavar="[INPUT]", default="-")
-@click.option(
-    "-m",
-    "--model",
-    "models",
-    multiple=True,
-    metavar="MODEL",
-    help="A model folder, or a Hugging Face name or folder. Default: OPUS-MT's for the pair.",
-)
+@options.models(default_for="the pair")
 @options.languages(required=False)
 @click.option("-o", "--output", default="-", metavar="OUTPUT", help="Default: standard output.")
 @click.option(

@@ -1,7 +1,6 @@
 """Running networks in PyTorch: an LSTM, an ensemble, or any network while it trains."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -16,6 +15,7 @@ from aulari.neural.pieces import Speller
 from aulari.neural.search import beam_search, mixture
 from aulari.runtime.devices import choose_device
 from aulari.text.vocabulary import END, RESERVED, number
+from aulari.trainer.process import torch_threads
 
 _PIECES_IN_A_BATCH = {"cpu": 3000, "cuda": 60_000}
 """Source pieces times the width of the beam."""
@@ -63,7 +63,7 @@ class EagerRunner:
                 ranked.append(sorted(outputs, key=lambda output: -output.score(settings))[:wanted])
             return ranked
 
-        with self._running():
+        with torch_threads(self._threads), torch.no_grad():
             return in_batches(work, sources, _PIECES_IN_A_BATCH[self._device.type] // width)
 
     def force(
@@ -89,18 +89,8 @@ class EagerRunner:
             ]
 
         both = [[*source, *target] for source, target in zip(sources, targets, strict=True)]
-        with self._running():
+        with torch_threads(self._threads), torch.no_grad():
             return in_batches(work, both, _PIECES_FORCED_AT_ONCE)
 
     def _packed(self, sentences: Sequence[Pieces]) -> Packed:
         return Packed.of(number(sentences, self._ids.__getitem__), self._device)
-
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        usual = torch.get_num_threads()
-        torch.set_num_threads(self._threads)
-        try:
-            with torch.no_grad():
-                yield
-        finally:
-            torch.set_num_threads(usual)

@@ -19,6 +19,7 @@ from aulari.pretrained.pieces import (
 )
 from aulari.runtime.devices import choose_device
 from aulari.runtime.errors import InputError
+from aulari.store.folder import MANIFEST
 from aulari.store.hub import ConversionError, ConvertedModels, HubError, download, is_hub_name
 
 CACHE = ConvertedModels("translators", conversion=1)
@@ -42,7 +43,7 @@ _CHOICES = (
 def is_pretrained(name: str | Path) -> bool:
     """Whether `name` is a pretrained model's folder, or else reads as a name on Hugging Face."""
     if Path(name).exists():
-        return (Path(name) / CONFIG).is_file()
+        return Path(name, CONFIG).is_file() and not Path(name, MANIFEST).is_file()
     return isinstance(name, str) and is_hub_name(name)
 
 

@@ -39,9 +39,10 @@ from aulari.text.vocabulary import END, RESERVED, encode_words, expand, number
 from aulari.trainer.checkpoint import History
 from aulari.trainer.curve import draw_curve
 from aulari.trainer.loop import Trainer
+from aulari.trainer.process import torch_threads
 from aulari.trainer.team import Team, join_team
 
-VALIDATION_PAIRS = 1000
+VALIDATION_PAIRS = 1500
 
 
 class Prepared(NamedTuple):
@@ -88,13 +89,12 @@ def train_neural_model(
     corpus: Prepared, dev: ParallelText, recipe: NeuralRecipe, run: Run
 ) -> tuple[NeuralModel, dict[str, Any]]:
     """The model, and how it was trained."""
-    usual_threads = torch.get_num_threads()
-    torch.set_num_threads(run.threads)
-    try:
-        with join_team(run.device) as team, torch.random.fork_rng(devices=[]):
-            networks, histories, recipe = _train_networks(corpus, dev, recipe, run, team)
-    finally:
-        torch.set_num_threads(usual_threads)
+    with (
+        torch_threads(run.threads),
+        join_team(run.device) as team,
+        torch.random.fork_rng(devices=[]),
+    ):
+        networks, histories, recipe = _train_networks(corpus, dev, recipe, run, team)
 
     with run.stages.timed("exporting"):
         members = [
@@ -168,7 +168,7 @@ def _validation(
 ) -> Callable[[], float]:
     """Greedy BLEU on pairs from all over the development set."""
     split, join = (split_on_spaces, " ".join) if speller.tokenized else (tokenize, detokenize)
-    step = len(dev.source) // (VALIDATION_PAIRS * 3 // 2) + 1
+    step = len(dev.source) // VALIDATION_PAIRS + 1
     cut = (speller.cut(split(line)) for line in dev.source[::step])
     sources = [[*pieces[: MAX_PIECES - 1], RESERVED[END]] for pieces in cut]
     runner = EagerRunner([network], speller, threads)

@@ -10,7 +10,7 @@ from aulari.pretrained import PretrainedModel, is_pretrained
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import base_language
 from aulari.runtime.settings import changed, flatten
-from aulari.store.folder import MANIFEST, reading_manifest
+from aulari.store.folder import reading_manifest
 from aulari.translate.engine import Engine
 
 _PHRASE = "phrase"
@@ -37,7 +37,7 @@ class Trained(NamedTuple):
 
 def open_model(name: str | Path) -> Trained | PretrainedModel:
     folder = Path(name)
-    if not (folder / MANIFEST).is_file() and is_pretrained(name):
+    if is_pretrained(name):
         return PretrainedModel.open(name)
     if not folder.exists():
         raise InputError(

@@ -30,6 +30,11 @@ class Output(NamedTuple):
     attention: Float32Array | None = None
     """Over the source's pieces, at each step: one for each piece, and one for the end."""
 
+    @property
+    def features(self) -> dict[str, list[float]]:
+        """As an n-best list names them."""
+        return {"LogProbability0": [self.log_probability], "Length0": [len(self.pieces) + 1.0]}
+
     def score(self, settings: Beam) -> float:
         return float(self.log_probability / (len(self.pieces) + 1) ** settings.length_penalty)
 

@@ -116,8 +116,4 @@ class NeuralEngine:
         else:
             owners = [*speller.owners(source[:-1], sentence), NO_TOKEN]
             links = links_from_attention(attention, owners, speller.owners(output.pieces, tokens))
-        features = {
-            "LogProbability0": [output.log_probability],
-            "Length0": [len(output.pieces) + 1.0],
-        }
-        return Hypothesis(tokens, score, links, features)
+        return Hypothesis(tokens, score, links, output.features)

@@ -117,8 +117,4 @@ class PretrainedEngine:
             # An unguided head rests on the tags and the end, whether or not a word has a source.
             on_text = output.attention[:-1] * np.not_equal(source.owners, NO_TOKEN)
             links = links_from_attention(on_text, source.owners, owners)
-        features = {
-            "LogProbability0": [output.log_probability],
-            "Length0": [len(output.pieces) + 1.0],
-        }
-        return Hypothesis(tokens, output.score(self.search), links, features)
+        return Hypothesis(tokens, output.score(self.search), links, output.features)

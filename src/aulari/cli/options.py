@@ -25,6 +25,18 @@ force = click.option("--force", is_flag=True, help="Replace the output if it exi
 tokenized = click.option(
     "--tokenized", is_flag=True, help="The text is tokenised: split on spaces, change nothing."
 )
+glossary = click.option(
+    "--glossary", metavar="FILE", help="Terms and their translations, as CSV or TSV."
+)
+norm = click.option(
+    "--norm",
+    default="ted",
+    metavar="NAME",
+    help="For subtitles: ted, netflix, bbc, or a TOML file of your own. Default: ted.",
+)
+keep_times = click.option(
+    "--keep-times", is_flag=True, help="Give translated subtitles the times of the original's cues."
+)
 settings = click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one setting."
 )

@@ -18,6 +18,8 @@ class Word:
     end: float | None = None
     joint: str = " "
     """What precedes it: a space, a line break that must stay, or nothing (as in Chinese)."""
+    confidence: float | None = None
+    """From 0 to 1: how sure the recogniser is of it."""
 
     @property
     def text(self) -> str:
@@ -39,6 +41,8 @@ class Cue:
     r"""SRT's placing, such as `{\an8}`."""
     notes: tuple[str, ...] = ()
     """The WebVTT comments that precede the cue."""
+    words: tuple[Word, ...] = ()
+    """The words of `markup` with their own times, if a recogniser gave them."""
 
     @property
     def text(self) -> str:

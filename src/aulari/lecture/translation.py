@@ -15,7 +15,7 @@ from aulari.lecture.spread import spread
 from aulari.runtime.progress import task
 from aulari.runtime.threads import blocks
 from aulari.store.atomic import refuse_to_replace
-from aulari.subtitles import TED, Cue, Subtitles, Word, fill_cue, format_of, read_subtitles
+from aulari.subtitles import TED, Cue, Norm, Subtitles, Word, fill_cue, format_of, read_subtitles
 from aulari.subtitles.layout import MAX_PAUSE
 from aulari.subtitles.markup import (
     Run,
@@ -41,21 +41,33 @@ _ESCAPED_STAND_IN = re.compile(r"&lt;(c\.style\d+|/c)&gt;")
 
 
 def translate_subtitle_file(
-    input: str | Path, output: str | Path, translator: Translator, *, force: bool = False
+    input: str | Path,
+    output: str | Path,
+    translator: Translator,
+    *,
+    norm: Norm = TED,
+    keep_times: bool = False,
+    force: bool = False,
 ) -> None:
     """Writes the format that `output` ends in; `-` is standard output, in the input's format."""
     subtitles = read_subtitles(input)
     if str(output) == "-":
-        text = translate_subtitles(subtitles, translator).render(format_of(input))
+        text = translate_subtitles(subtitles, translator, norm=norm, keep_times=keep_times).render(
+            format_of(input)
+        )
         with open_output(output) as file:
             file.write(text)
     else:
         format_of(output)
         refuse_to_replace(Path(output), force)
-        translate_subtitles(subtitles, translator).save(output, force)
+        translate_subtitles(subtitles, translator, norm=norm, keep_times=keep_times).save(
+            output, force
+        )
 
 
-def translate_subtitles(subtitles: Subtitles, translator: Translator) -> Subtitles:
+def translate_subtitles(
+    subtitles: Subtitles, translator: Translator, *, norm: Norm = TED, keep_times: bool = False
+) -> Subtitles:
     """`subtitles` in the translator's target language, at the same times where the text fits."""
     drafts = [_Draft(cue) for cue in one_at_a_time(subtitles.cues)]
     sentences = find_sentences([draft.cue for draft in drafts], translator.source)

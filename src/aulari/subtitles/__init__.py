@@ -1,8 +1,9 @@
 """Cues: their file formats, the norms that they keep and their layout."""
 
 from aulari.subtitles.cues import Cue, Subtitles, Word
+from aulari.subtitles.faults import Fault, find_faults
 from aulari.subtitles.layout import cut_into_cues, fill_cue
-from aulari.subtitles.norms import TED, Norm
+from aulari.subtitles.norms import TED, Norm, find_norm
 from aulari.subtitles.reading import READABLE, read_subtitles
 from aulari.subtitles.writing import WRITERS, format_of
 
@@ -11,11 +12,14 @@ __all__ = [
     "TED",
     "WRITERS",
     "Cue",
+    "Fault",
     "Norm",
     "Subtitles",
     "Word",
     "cut_into_cues",
     "fill_cue",
+    "find_faults",
+    "find_norm",
     "format_of",
     "read_subtitles",
 ]

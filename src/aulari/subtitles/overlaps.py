@@ -1,7 +1,9 @@
-"""Putting cues that others timed in order, so that none overlap and each lasts."""
+"""Putting cues that others timed in order, so that none hide each other and each lasts."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -11,9 +13,50 @@ from aulari.subtitles.norms import TED, Norm
 TOGETHER = 0.5
 """Overlapping cues that start within this many seconds are shown as one."""
 
+_PLACING = re.compile(
+    r"\b(?:line|position|region|vertical):(?!auto)[^\s,]+|\\an[13-9]|\\(?:pos|move)\([^()]*\)"
+)
+
+
+def place_of(cue: Cue) -> str:
+    """Where on the screen a cue is. The usual place is the empty string."""
+    if not (cue.settings or cue.overrides):
+        return ""
+    return " ".join(sorted(_PLACING.findall(f"{cue.settings} {cue.overrides}")))
+
+
+def layers(cues: Sequence[Cue]) -> list[list[Cue]]:
+    """The main run of cues, then those of each place that is used at the same time, as by signs."""
+    placed = [(cue, place_of(cue)) for cue in sorted(cues, key=attrgetter("start"))]
+    shared: set[str] = set()
+    showing, showing_at = -math.inf, ""
+    for cue, place in placed:
+        if cue.start < showing and place != showing_at:
+            shared |= {place, showing_at}
+        if cue.end > showing:
+            showing, showing_at = cue.end, place
+    shared -= {place for place, _ in Counter(place for _, place in placed).most_common(1)}
+    found: dict[str | None, list[Cue]] = {None: []}
+    for cue, place in placed:
+        found.setdefault(place if place in shared else None, []).append(cue)
+    return list(found.values())
+
+
+def without_empty(cues: Iterable[Cue]) -> tuple[list[Cue], tuple[str, ...]]:
+    """The cues that have text, which take over the others' notes; and the notes left at the end."""
+    kept = []
+    notes: list[str] = []
+    for cue in cues:
+        if not cue.text.strip():
+            notes += cue.notes
+        else:
+            kept.append(replace(cue, notes=(*notes, *cue.notes)) if notes else cue)
+            notes = []
+    return kept, tuple(notes)
+
 
 def one_at_a_time(cues: Iterable[Cue], norm: Norm = TED) -> list[Cue]:
-    """`cues` by their starts, each ending before the next. An empty one gives way to any other."""
+    """`cues` by their starts, each ending before the next."""
     groups: list[list[Cue]] = []
     for cue in sorted(cues, key=attrgetter("start")):
         if groups and _joins(groups[-1][0], cue):
@@ -26,17 +69,19 @@ def one_at_a_time(cues: Iterable[Cue], norm: Norm = TED) -> list[Cue]:
 
 def _joins(first: Cue, cue: Cue) -> bool:
     overlaps = cue.start < first.end or cue.start == first.start
-    return not cue.markup or (
-        bool(first.markup) and overlaps and cue.start - first.start < TOGETHER
-    )
+    return overlaps and cue.start - first.start < TOGETHER
 
 
 def _merged(group: list[Cue], until: float, norm: Norm) -> Cue:
     first = group[0]
-    end = max((cue.end for cue in group if cue.markup), default=first.end)
+    end = max(cue.end for cue in group)
+    end = min(end if end > first.start else round(first.start + (norm.min_seconds or 1), 3), until)
+    if len(group) == 1:
+        return first if end == first.end else replace(first, end=end)
     return replace(
         first,
-        end=min(end if end > first.start else round(first.start + norm.min_seconds, 3), until),
-        markup="\n".join(cue.markup for cue in group if cue.markup),
+        end=end,
+        markup="\n".join(cue.markup for cue in group),
         notes=tuple(note for cue in group for note in cue.notes),
+        words=(),
     )

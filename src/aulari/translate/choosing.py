@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from aulari.corpus.glossary import Glossary, read_glossary
 from aulari.pretrained import (
     SEARCH,
     LanguageError,
@@ -27,6 +28,7 @@ def load(
     *,
     source: str | None = None,
     target: str | None = None,
+    glossary: Glossary | str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
     device: str = "auto",
     threads: int | None = None,
@@ -35,18 +37,27 @@ def load(
 
     `source` and `target` choose among several models, or among a model's languages. With no model,
     they choose a public one. Neural models of one pair form an ensemble. `settings` changes the
-    search, as in `{"beam": 8}`.
+    search, as in `{"beam": 8}`. `glossary` is a CSV or TSV file of terms and names to keep to.
     """
+    if isinstance(glossary, str | Path):
+        glossary = read_glossary(glossary)
     names = [model] if isinstance(model, str | Path) else model or ()
     models = Models(names, settings=settings, device=device, threads=threads)
     if names:
-        return models.choose(source, target)
-    if not (source and target):
+        translator = models.choose(source, target)
+    elif source and target:
+        translator = models.public(source, target)
+    else:
         raise InputError(
             "Name a model with -m, or give both --from and --to to use a public one. "
             "`aulari train` makes a model of your own."
         )
-    return models.public(source, target)
+    if glossary is None:
+        return translator
+    pair = translator.source, translator.target
+    if not (glossary.serves(*pair) or glossary.pairs(*pair)):
+        raise InputError(f"{glossary.lacking(*pair)} Add a column, or correct its header.")
+    return translator.with_glossary(glossary)
 
 
 class Models:

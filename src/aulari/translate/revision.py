@@ -1,6 +1,7 @@
 """Putting source tokens into a hypothesis, by its links and keeping them true."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from aulari.text.hypothesis import Hypothesis
 from aulari.text.tokens import JOINER
@@ -13,7 +14,7 @@ class Revision:
         self.tokens = list(hypothesis.tokens)
         self.links = list(hypothesis.links)
         self._hypothesis, self._source = hypothesis, source
-        self._inserted: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        self._inserted: dict[int, list[tuple[Sequence[int], str]]] = defaultdict(list)
 
     def place_of(self, i: int) -> int:
         """Before which token the translation of source token `i` belongs.
@@ -33,13 +34,20 @@ class Revision:
         targets = [j for source, j in self.links if source == nearest]
         return max(targets) + 1 if nearest < i else min(targets)
 
+    def place_within(self, i: int) -> int:
+        """As `place_of`, but never after the end of the sentence."""
+        is_ended = len(self.tokens) > 1 and self.tokens[-1].strip(JOINER) in (".", "?", "!")
+        return min(self.place_of(i), len(self.tokens) - is_ended)
+
     def insert(self, i: int, token: str, place: int | None = None) -> None:
         """Adds `token` as the translation of source token `i`."""
-        if place is None:
-            place = self.place_of(i)
-            is_ended = len(self.tokens) > 1 and self.tokens[-1].strip(JOINER) in (".", "?", "!")
-            place = min(place, len(self.tokens) - is_ended)
-        self._inserted[place].append((i, token))
+        self._inserted[self.place_within(i) if place is None else place].append(([i], token))
+
+    def put(self, sources: range, places: range, tokens: Sequence[str]) -> None:
+        """Makes `tokens` the only translation of `sources`, in place of any tokens at `places`."""
+        self.tokens[places.start : places.stop] = [""] * len(places)
+        self.links = [(i, j) for i, j in self.links if i not in sources]
+        self._inserted[places.start] += [(sources, token) for token in tokens]
 
     def replace(self, i: int, places: range, token: str) -> None:
         """Puts `token`, the translation of source token `i`, where the tokens at `places` were."""
@@ -50,8 +58,8 @@ class Revision:
         tokens: list[str] = []
         links, moved = [], {}
         for j, token in enumerate([*self.tokens, ""]):
-            for i, inserted in self._inserted[j]:
-                links.append((i, len(tokens)))
+            for sources, inserted in self._inserted[j]:
+                links += [(i, len(tokens)) for i in sources]
                 tokens.append(inserted)
             if token:
                 moved[j] = len(tokens)

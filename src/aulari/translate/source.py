@@ -34,6 +34,10 @@ class Mark(NamedTuple):
     space_before: bool
     space_after: bool
 
+    @property
+    def is_break(self) -> bool:
+        return bool(re.fullmatch(_BREAK, self.text, re.IGNORECASE))
+
 
 class SourceText(NamedTuple):
     tokens: list[str]

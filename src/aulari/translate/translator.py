@@ -1,17 +1,23 @@
 """The `Translator` that users hold: ordinary text in and out, whatever the engine."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, overload
 
+from aulari.corpus.glossary import Glossary, read_glossary
+from aulari.runtime import progress
 from aulari.runtime.errors import InputError
+from aulari.runtime.languages import base_language
 from aulari.runtime.threads import thread_count
 from aulari.store.folder import write_folder
 from aulari.translate.assembly import Translation, assemble, best_combinations, word_links
 from aulari.translate.attempts import translate_pieces
 from aulari.translate.engine import Engine
+from aulari.translate.imposing import translate_with_terms
 from aulari.translate.source import read_ordinary, read_tokenized, read_whole
+from aulari.translate.terms import Terms
 
 MAX_CHARACTERS = 10_000_000
 MAX_NBEST = 10_000
@@ -35,9 +41,20 @@ class Translator:
         self.training = training
         """How it was made: the recipe, the corpus, development scores and seconds by stage."""
         self._threads = thread_count(threads)
+        self._terms: Terms | None = None
 
     def __repr__(self) -> str:
         return f"<Translator {self.source} to {self.target}, {self.engine.kind}>"
+
+    def with_glossary(self, glossary: Glossary | str | Path) -> "Translator":
+        """A translator with the same engine that keeps to `glossary`, and to no earlier one."""
+        if not isinstance(glossary, Glossary):
+            glossary = read_glossary(glossary)
+        if not glossary.serves(self.source, self.target):
+            progress.warn(f"{glossary.lacking(self.source, self.target)} Only its names are kept.")
+        other = copy.copy(self)
+        other._terms = Terms(glossary.pairs(self.source, self.target), self.engine.tokenized)
+        return other
 
     @overload
     def translate(self, text: str) -> str: ...  # type: ignore[overload-overlap]
@@ -101,9 +118,21 @@ class Translator:
             read_tokenized(text) if tokenized else read_ordinary(text, self.source)
             for text in texts
         ]
+        terms = []
+        for n, source in enumerate(sources if self._terms else ()):
+            assert self._terms
+            sources[n], found = self._terms.find(source)
+            terms += found
         pieces = [piece for source in sources for piece in source.pieces()]
         linked = [details or bool(source.marks) for source in sources for _ in source.cuts[1:]]
-        hypotheses = iter(translate_pieces(self.engine, pieces, linked, wanted, self._threads))
+        if any(terms):
+            language = base_language(self.target)
+            answers = translate_with_terms(
+                self.engine, pieces, terms, language, linked, wanted, self._threads
+            )
+        else:
+            answers = translate_pieces(self.engine, pieces, linked, wanted, self._threads)
+        hypotheses = iter(answers)
         for text, source in zip(texts, sources, strict=True):
             choices = best_combinations(list(islice(hypotheses, len(source.cuts) - 1)), wanted)
             distinct: dict[str, Translation] = {}

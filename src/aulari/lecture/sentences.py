@@ -7,14 +7,15 @@ from itertools import accumulate, pairwise
 
 from aulari.subtitles import Cue
 from aulari.subtitles.breaks import break_costs, ends_sentence
-from aulari.subtitles.markup import VOICE, Run, Tag, parse, plain, render, split_words
+from aulari.subtitles.markup import VOICE, Run, Tag, parse, plain, render, retag
+from aulari.subtitles.word_times import timed_words
 from aulari.text.sentences import split_sentences
 
 MAX_WORDS = 60
 MAX_WORDS_UNPUNCTUATED = 30
 MAX_WORDS_IN_A_SOUND = 20
 
-# Pauses between cues, in seconds, that end a sentence with no full stop.
+# Pauses, in seconds, that end a sentence with no full stop.
 PAUSE_UNPUNCTUATED = 0.7
 PAUSE_BEFORE_A_CAPITAL = 1.0
 PAUSE_ANYWHERE = 5.0
@@ -39,6 +40,9 @@ class CueWord:
     cue: int
     voice: Tag | None
     opens_line: bool
+    start: float
+    end: float
+    """When it is said, as a recogniser heard it or else as its place in the cue suggests."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,8 @@ class Sentence:
     """Whether it starts a line of its own, as a new speaker does."""
     prefix: str = ""
     suffix: str = ""
+    first: int = 0
+    """How many of the cues' words, marks included, come before it."""
 
 
 def find_sentences(cues: Sequence[Cue], language: str) -> list[Sentence]:
@@ -61,7 +67,6 @@ class _Script:
     """The words of all the cues. A position `at` is the gap before `words[at]`."""
 
     def __init__(self, cues: Sequence[Cue], language: str) -> None:
-        self.cues = cues
         self.language = language
         self.words = [word for index, cue in enumerate(cues) for word in _words_of(cue, index)]
         self.texts = [word.text for word in self.words]
@@ -75,14 +80,13 @@ class _Script:
         for start, end in pairwise(sorted({0, *turns, *pauses, len(self.words)})):
             for first, last in pairwise(self.sentence_starts(start, end)):
                 words = self.words[first:last]
-                sentence = Sentence(words, stands_apart=first in turns and words[0].opens_line)
+                sentence = Sentence(words, first in turns and words[0].opens_line, first=first)
                 if first in turns:
                     sentence = _without_speaker_mark(sentence)
                 yield _without_brackets(sentence)
 
     def pause(self, at: int) -> float:
-        before, after = self.words[at - 1].cue, self.words[at].cue
-        return self.cues[after].start - self.cues[before].end if before != after else 0.0
+        return self.words[at].start - self.words[at - 1].end
 
     def is_long_pause(self, at: int) -> bool:
         if not self.is_punctuated:
@@ -167,11 +171,14 @@ class _Script:
 
 
 def _words_of(cue: Cue, index: int) -> Iterator[CueWord]:
-    for joint, markup in split_words(cue.markup):
-        runs = parse(markup)
-        voice = next((tag for run in runs for tag in run.tags if tag.name == VOICE), None)
-        styled = (Run(text, tuple(tag for tag in tags if tag.name != VOICE)) for text, tags in runs)
-        yield CueWord(render(styled), plain(markup), index, voice, joint == "\n")
+    for word in timed_words(cue):
+        markup, voice = word.markup, None
+        if f"<{VOICE}" in markup:
+            runs = parse(markup)
+            voice = next((tag for run in runs for tag in run.tags if tag.name == VOICE), None)
+            markup = retag(markup, lambda tags: (tag for tag in tags if tag.name != VOICE))
+        times = word.start or 0.0, word.end or 0.0
+        yield CueWord(markup, word.text, index, voice, word.joint == "\n", *times)
 
 
 def _without_speaker_mark(sentence: Sentence) -> Sentence:

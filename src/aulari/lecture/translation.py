@@ -1,22 +1,23 @@
-"""Translating subtitles sentence by sentence, and putting each back into its cues."""
+"""Translating subtitles sentence by sentence, and showing each in the time it was spoken."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aulari.lecture.sentences import Sentence, find_sentences
-from aulari.lecture.spread import spread
-from aulari.runtime.progress import task
+from aulari.lecture.spread import Translated, spread
+from aulari.runtime.progress import remark, task
 from aulari.runtime.threads import blocks
 from aulari.store.atomic import refuse_to_replace
-from aulari.subtitles import TED, Cue, Norm, Subtitles, Word, fill_cue, format_of, read_subtitles
-from aulari.subtitles.layout import MAX_PAUSE
+from aulari.subtitles import TED, Cue, Norm, Subtitles, find_faults, format_of, read_subtitles
+from aulari.subtitles.faults import summarise
+from aulari.subtitles.lines import Page
 from aulari.subtitles.markup import (
     Run,
     Tag,
@@ -28,15 +29,18 @@ from aulari.subtitles.markup import (
     retag,
     split_words,
 )
-from aulari.subtitles.overlaps import one_at_a_time
+from aulari.subtitles.overlaps import layers, one_at_a_time, without_empty
+from aulari.subtitles.reflow import Draft, Loyalty, reflow
+from aulari.subtitles.timing import MILLISECOND, tick_of
 from aulari.text.files import open_output
 
 if TYPE_CHECKING:
     from aulari.translate import Translation, Translator
 
 SENTENCES_IN_A_BATCH = 256
+LOYALTY = Loyalty(joining=19.0, cutting=6.0)
+"""The source's cues give way to the norm, or where they would break the translation badly."""
 
-_LANGUAGE_IN_HEADER = re.compile(r"^(lang(?:uage)? ?: ?)[\w-]+$", re.IGNORECASE | re.MULTILINE)
 _ESCAPED_STAND_IN = re.compile(r"&lt;(c\.style\d+|/c)&gt;")
 
 
@@ -50,55 +54,78 @@ def translate_subtitle_file(
     force: bool = False,
 ) -> None:
     """Writes the format that `output` ends in; `-` is standard output, in the input's format."""
-    subtitles = read_subtitles(input)
-    if str(output) == "-":
-        text = translate_subtitles(subtitles, translator, norm=norm, keep_times=keep_times).render(
-            format_of(input)
-        )
-        with open_output(output) as file:
-            file.write(text)
-    else:
-        format_of(output)
+    subtitles = read_subtitles(input, translator.source)
+    is_printed = str(output) == "-"
+    format = format_of(input if is_printed else output)
+    if not is_printed:
         refuse_to_replace(Path(output), force)
-        translate_subtitles(subtitles, translator, norm=norm, keep_times=keep_times).save(
-            output, force
-        )
+    translated = translate_subtitles(
+        subtitles, translator, norm=norm, keep_times=keep_times, tick=tick_of(format)
+    )
+    if is_printed:
+        with open_output(output) as file:
+            file.write(translated.render(format))
+    else:
+        translated.save(output, force)
 
 
 def translate_subtitles(
-    subtitles: Subtitles, translator: Translator, *, norm: Norm = TED, keep_times: bool = False
+    subtitles: Subtitles,
+    translator: Translator,
+    *,
+    norm: Norm = TED,
+    keep_times: bool = False,
+    tick: float = MILLISECOND,
 ) -> Subtitles:
-    """`subtitles` in the translator's target language, at the same times where the text fits."""
-    drafts = [_Draft(cue) for cue in one_at_a_time(subtitles.cues)]
-    sentences = find_sentences([draft.cue for draft in drafts], translator.source)
+    """`subtitles` in the translator's target language, in cues that keep the `norm`.
+
+    With `keep_times` the cues stay the source's, even where that breaks the norm.
+    """
+    language, limits = translator.target, norm.for_language(translator.target)
+    spoken, notes = without_empty(subtitles.cues)
+    runs = [one_at_a_time(layer, limits) for layer in layers(spoken)]
+    sentences = [find_sentences(run, translator.source) for run in runs]
+    translations = iter(list(_translate(list(chain(*sentences)), translator)))
+    cues: list[Cue] = []
+    for run, said in zip(runs, sentences, strict=True):
+        drafts = spread(run, [next(translations) for _ in said], language, limits, keep_times)
+        if keep_times:
+            cues += [_filled(draft, language, limits) for draft in drafts]
+        else:
+            cues += reflow(drafts, language, limits, LOYALTY, tick)
+    translated = replace(
+        subtitles,
+        cues=sorted(cues, key=attrgetter("start")),
+        language=language,
+        closing_notes=(*notes, *subtitles.closing_notes),
+    )
+    report_faults(translated, norm)
+    return translated
+
+
+def report_faults(subtitles: Subtitles, norm: Norm) -> None:
+    """Says in one remark which rules had to give way, and how often."""
+    if faults := find_faults(subtitles, norm):
+        cues = len({fault.cue for fault in faults})
+        flag = "" if norm == TED else f" --norm {norm.name}"
+        remark(
+            f"The norm gave way in {cues:,} of {len(subtitles.cues):,} cues in "
+            f"{subtitles.language} ({summarise(faults)}). `aulari check{flag}` lists them."
+        )
+
+
+def _translate(sentences: list[Sentence], translator: Translator) -> Iterator[Translated]:
     with task(f"Translating subtitles into {translator.target}", len(sentences)) as advance:
         for block in blocks(len(sentences), SENTENCES_IN_A_BATCH):
             batch = [_Source(sentences[index]) for index in block]
             translations = translator.translate_aligned([source.text for source in batch])
             for source, translation in zip(batch, translations, strict=True):
-                _place(source.sentence, *source.read(translation), drafts, translator.target)
+                yield Translated(source.sentence, *source.read(translation))
             advance(len(batch))
 
-    _cover_empty_cues(drafts)
-    cues: list[Cue] = []
-    notes: list[str] = []
-    for draft in drafts:
-        notes += draft.cue.notes
-        if draft.words:
-            cues += fill_cue(replace(draft.cue, notes=tuple(notes)), draft.words, translator.target)
-            notes = []
-    header = _LANGUAGE_IN_HEADER.sub(lambda line: line[1] + translator.target, subtitles.header)
-    return Subtitles(cues, translator.target, header, (*notes, *subtitles.closing_notes))
 
-
-@dataclass
-class _Draft:
-    """A cue of the source, and the words of the translation that it has been given."""
-
-    cue: Cue
-    words: list[Word] = field(default_factory=list)
-    continues: bool = False
-    """Whether it starts in the middle of a sentence."""
+def _filled(draft: Draft, language: str, norm: Norm) -> Cue:
+    return replace(draft.cue, markup=Page(draft.words, language, norm).markup(0, len(draft.words)))
 
 
 class _Source:
@@ -138,51 +165,3 @@ class _Source:
 def _owners(words: Sequence[str]) -> list[int]:
     """For each item of `str.split`, which also cuts at no-break spaces, the word that holds it."""
     return [index for index, word in enumerate(words) for _ in word.split()]
-
-
-def _place(
-    sentence: Sentence,
-    words: list[str],
-    links: list[tuple[int, int]],
-    drafts: list[_Draft],
-    language: str,
-) -> None:
-    """Gives `words`, the translation of `sentence`, to the cues in which it was spoken."""
-    words[0] = sentence.prefix + words[0]
-    words[-1] += sentence.suffix
-    lengths: Counter[int] = Counter()
-    for source in sentence.words:
-        lengths[source.cue] += len(source.text) + 1
-    slots = {cue: slot for slot, cue in enumerate(lengths)}
-    cuts = spread(
-        [plain(word) for word in words],
-        [length / lengths.total() for length in lengths.values()],
-        [(slots[sentence.words[i].cue], j) for i, j in links],
-        language,
-        TED,
-    )
-    voices = {source.cue: source.voice for source in reversed(sentence.words)}
-    voice = None
-    for cue, slot in slots.items():
-        drafts[cue].continues |= slot > 0
-        voice = voices[cue] or voice
-        for at in range(cuts[slot], cuts[slot + 1]):
-            joint = "\n" if at == 0 and sentence.stands_apart else " "
-            drafts[cue].words.append(Word(_voiced(words[at], voice), joint=joint))
-        voice = None if cuts[slot] < cuts[slot + 1] else voice
-
-
-def _voiced(markup: str, voice: Tag | None) -> str:
-    return retag(markup, lambda tags: (voice, *tags)) if voice else markup
-
-
-def _cover_empty_cues(drafts: list[_Draft]) -> None:
-    """Joins the time of a cue that got no words to that of its neighbour in the sentence."""
-    for before, after in pairwise(drafts):
-        is_close = after.cue.start - before.cue.end <= MAX_PAUSE
-        is_short = after.cue.end - before.cue.start <= TED.max_seconds
-        if after.continues and is_close and is_short and not (before.words and after.words):
-            notes = before.cue.notes + after.cue.notes
-            after.cue = replace(before.cue, end=after.cue.end, notes=notes)
-            after.words = before.words + after.words
-            before.cue, before.words = replace(before.cue, notes=()), []

@@ -2,7 +2,7 @@
 
 from aulari.subtitles.cues import Cue, Subtitles, Word
 from aulari.subtitles.faults import Fault, find_faults
-from aulari.subtitles.layout import cut_into_cues, fill_cue
+from aulari.subtitles.layout import cut_into_cues
 from aulari.subtitles.norms import TED, Norm, find_norm
 from aulari.subtitles.reading import READABLE, read_subtitles
 from aulari.subtitles.writing import WRITERS, format_of
@@ -17,7 +17,6 @@ __all__ = [
     "Subtitles",
     "Word",
     "cut_into_cues",
-    "fill_cue",
     "find_faults",
     "find_norm",
     "format_of",

@@ -1,96 +1,106 @@
 """How badly a break between two words reads: 0 after a sentence, most after an article."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from aulari.runtime.languages import base_language
+from aulari.subtitles.grammar import grammar_of
 
 AFTER_SENTENCE = 0.0
 AFTER_CLAUSE = 1.0
 BEFORE_CONJUNCTION = 2.5
 BEFORE_PREPOSITION = 3.5
 ANYWHERE = 6.0
-INSIDE_PHRASE = 11.0
-BESIDE_LONE_MARK = 30.0
+INSIDE_PHRASE = 13.0
+AFTER_ARTICLE = INSIDE_NAME = BESIDE_LONE_MARK = 70.0
+ORPHANS = (4.0, 2.0)
+"""Added where a break strands one word of a clause, or two."""
 
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟।]["'”’»)\]]{0,3}$""")
 _CLAUSE_END = re.compile(r"""(?:[,;:—–、，；：،)\]]|--)["'”’»]{0,3}$""")
 _TITLE = re.compile(r"(?:Mrs?|Ms|Dra?|Prof|Sra?|St|Fig|vs|e\.g|i\.e|[A-Z])\.")
-_OPENING_MARKS = frozenset(["-", "–", "—", ">>", "«", "“", "(", "[", "¿", "¡"])
-_CLOSING_MARKS = ".,;:!?…»”)]%"
+_OPENING_MARKS = frozenset(["-", "–", "—", ">>", "«", "“", "(", "[", "¿", "¡", "「", "（"])
+_CLOSING_MARKS = ".,;:!?…»”)]%。、，；：！？」）"
+_PARTICLES = frozenset(["de", "del", "da", "di", "van", "von", "der", "bin", "al"])
 
 
-class _Grammar(NamedTuple):
-    conjunctions: frozenset[str]
-    prepositions: frozenset[str]
-    leaning_forward: frozenset[str]
-    """Articles and the like, which belong with the next word."""
-    leaning_back: frozenset[str]
-    """Postpositions, auxiliaries and the like, which belong with the word before."""
+class _Kind(NamedTuple):
+    """What a word says about the breaks on its two sides."""
 
-
-def _grammar(
-    conjunctions: str = "", prepositions: str = "", forward: str = "", back: str = ""
-) -> _Grammar:
-    return _Grammar(*(frozenset(w.split()) for w in (conjunctions, prepositions, forward, back)))
-
-
-_GRAMMARS = {
-    "en": _grammar(
-        "and but or nor so because although though while whereas if unless when where which who"
-        " whose that since until whether how what why",
-        "of in on at to for from with without by about into onto over under between through"
-        " during before after against among as than like",
-        "a an the my your his its our their each every these those very i we they he she"
-        " may might must shall should will would we're we'll i'm i'll you'll they're",
-    ),
-    "es": _grammar(
-        "y e o u ni pero sino porque aunque mientras si cuando donde que quien como pues cuyo cuya",
-        "a al ante bajo con contra de del desde durante en entre hacia hasta mediante para por"
-        " según sin sobre tras",
-        "el la los las lo un una unos unas mi mis tu tus su sus nuestro nuestra este esta estos"
-        " estas ese esa cada muy no se me te le les nos he ha han hemos",
-    ),
-    "ca": _grammar(
-        "i o ni però sinó perquè encara mentre si quan on que qui com doncs",
-        "a al als amb contra de del dels des durant en entre fins per pel pels segons sense sobre"
-        " sota cap",
-        "el la els les un una uns unes meu meva seu seva nostre nostra aquest aquesta aquests"
-        " aquestes cada molt no es em et li ens us hi ho he ha han hem va van",
-    ),
-    "eu": _grammar(
-        "eta edo ala baina baizik ordea beraz nahiz baldin zeren alegia",
-        forward="ez oso bi hiru lau zenbait hainbat nire zure bere gure haien beste",
-        back="bat batzuk hau hori hura hauek horiek haiek ere da dira zen ziren du dute dut dugu"
-        " ditu dituzte ditugu zuen zuten dago daude buruz gabe arte bezala bidez arabera behar",
-    ),
-}
+    before: float
+    after: float
+    is_name: bool
+    is_closing_mark: bool
 
 
 def ends_sentence(word: str) -> bool:
     return bool(_SENTENCE_END.search(word)) and not _TITLE.fullmatch(word)
 
 
-def break_costs(words: list[str], language: str | None) -> list[float]:
+def break_costs(words: Sequence[str], language: str | None) -> list[float]:
     """Item i is the cost of a break before `words[i]`. The two ends cost nothing."""
-    grammar = _GRAMMARS.get(base_language(language) if language else "", _grammar())
-    inner = [_cost(words[i - 1], words[i], grammar) for i in range(1, len(words))]
-    return [0.0, *inner, 0.0]
+    kinds = [_kind(word, language) for word in words]
+    costs = [0.0, *(_cost(before, after) for before, after in pairwise(kinds)), 0.0]
+    for at in range(1, len(words) - 1):
+        is_particle = words[at] in _PARTICLES and costs[at] > AFTER_CLAUSE
+        if is_particle and kinds[at - 1].is_name and kinds[at + 1].is_name:
+            costs[at] = costs[at + 1] = INSIDE_NAME
+    return _with_orphans(costs)
 
 
-def _cost(before: str, after: str, grammar: _Grammar) -> float:
-    if before in _OPENING_MARKS or not after.strip(_CLOSING_MARKS):
+def _with_orphans(costs: list[float]) -> list[float]:
+    """A break at a comma strands a word only if that is the first or the last of its sentence."""
+    total = list(costs)
+    for edge in [at for at, cost in enumerate(costs) if cost <= AFTER_CLAUSE]:
+        for distance, cost in enumerate(ORPHANS, 1):
+            is_beside_stop = distance == 1 and costs[edge] == AFTER_SENTENCE
+            least = AFTER_SENTENCE if is_beside_stop else AFTER_CLAUSE
+            for at in (edge - distance, edge + distance):
+                if 0 < at < len(costs) and costs[at] > least:
+                    total[at] += cost
+    return total
+
+
+def _cost(before: _Kind, after: _Kind) -> float:
+    if after.is_closing_mark:
         return BESIDE_LONE_MARK
-    if ends_sentence(before):
-        return AFTER_SENTENCE
-    if _CLAUSE_END.search(before):
-        return AFTER_CLAUSE
-    last, following = before.lower(), after.lower().rstrip(_CLOSING_MARKS)
-    is_name = before[:1].isupper() and after[:1].isupper()
-    if is_name or last in grammar.leaning_forward or following in grammar.leaning_back:
-        return INSIDE_PHRASE
-    if last in grammar.prepositions or last in grammar.conjunctions:
-        return (ANYWHERE + INSIDE_PHRASE) / 2
-    if following in grammar.conjunctions:
-        return BEFORE_CONJUNCTION
-    return BEFORE_PREPOSITION if following in grammar.prepositions else ANYWHERE
+    if before.after <= AFTER_CLAUSE:
+        return before.after
+    if before.is_name and after.is_name:
+        return INSIDE_NAME
+    return after.before if before.after == ANYWHERE else max(before.after, after.before)
+
+
+@lru_cache(maxsize=1 << 16)
+def _kind(word: str, language: str | None) -> _Kind:
+    grammar = grammar_of(language)
+    bare = word.lstrip('¿¡«“"([').rstrip(_CLOSING_MARKS)
+    lower = bare.lower().replace("’", "'")
+    before = after = ANYWHERE
+    if lower in grammar.articles_after:
+        before = AFTER_ARTICLE
+    elif lower in grammar.leaning_back:
+        before = INSIDE_PHRASE
+    elif lower in grammar.conjunctions:
+        before = BEFORE_CONJUNCTION
+    elif lower in grammar.prepositions:
+        before = BEFORE_PREPOSITION
+
+    if word in _OPENING_MARKS:
+        after = BESIDE_LONE_MARK
+    elif ends_sentence(word):
+        after = AFTER_SENTENCE
+    elif _CLAUSE_END.search(word):
+        after = AFTER_CLAUSE
+    elif lower in grammar.articles:
+        after = AFTER_ARTICLE
+    elif word[-1:].isdigit() or before < ANYWHERE or lower in grammar.leaning_forward:
+        after = INSIDE_PHRASE
+
+    is_capitalised = bare[:1].isupper() and (not bare.isupper() or bool(_TITLE.fullmatch(word)))
+    is_name = is_capitalised and (
+        word.endswith(".") or not any(lower in small for small in grammar)
+    )
+    return _Kind(before, after, is_name, not word.strip(_CLOSING_MARKS))

@@ -1,203 +1,166 @@
-"""Cutting timed words into cues, and cues into lines, by dynamic programming.
+"""Cutting timed words into cues, by dynamic programming over all of them.
 
-Where the rules conflict the order is: lose no text; no overlap; the length and number of lines and
-the longest duration; then, by their costs, good breaks, balance, the shortest duration and speed.
+Where the rules conflict the order is: lose no text; no overlap; no drift into another sentence's
+time; the lines and the longest duration; the shortest duration; then good breaks and reading speed.
+The first three bound the search, and each of the others costs far more than the next.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import accumulate, groupby, pairwise
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
-from aulari.subtitles.breaks import AFTER_SENTENCE, break_costs
+from aulari.subtitles.breaks import AFTER_SENTENCE
 from aulari.subtitles.cues import Cue, Word
-from aulari.subtitles.markup import join_words
+from aulari.subtitles.faults import ROUNDING
+from aulari.subtitles.lines import Page, breakable
 from aulari.subtitles.norms import TED, Norm
+from aulari.subtitles.timing import LEAD, Spoken, schedule
+from aulari.subtitles.word_times import settled_times
 
 MAX_PAUSE = 1.5
 """The longest silence, in seconds, that a cue may span."""
-TICK = 0.002
-"""The least time that a word takes, so that its cue still lasts when rounded to milliseconds."""
-SECONDS_A_WORD = 0.35
-LINGER = 0.3
+LIKELY_LOAN = 0.2
+"""The seconds that a cue can count on from a neighbour in its sentence."""
 
 # Costs, on the scale of `breaks`.
 CUE = 4.0
-LINE_BREAK_WEIGHT = 0.5
-UNEVEN_LINES = 3.0
-UNBALANCED_LINES = 25.0
 SENTENCE_END_INSIDE = 7.0
 SECOND_OF_PAUSE_INSIDE = 6.0
-SECOND_TOO_SHORT = 20.0
+TOO_SHORT = 500.0
+SECOND_TOO_SHORT = 10.0
+TOO_FAST = 3.0
 SECOND_TOO_FAST = 4.0
+
+
+@dataclass
+class Timeline:
+    """For each word: its time, and what holds for a cut before it."""
+
+    starts: list[float]
+    ends: list[float]
+    opens_sentence: list[bool]
+    earliest: list[float]
+    latest: list[float]
+    """The word is shown only between `earliest` and this."""
+    bias: list[float]
+    """What a cut costs beyond its break. Below 0 it is wanted, and at minus infinity it must be."""
+
+    def spoken(self, page: Page, first: int, last: int) -> Spoken:
+        earliest, latest = self.earliest[last - 1], self.latest[first]
+        if first and self.opens_sentence[first]:
+            earliest = max(earliest, self.ends[first - 1])
+        if last < len(self.starts) and self.opens_sentence[last]:
+            latest = min(latest, self.starts[last])
+        size = page.length(first, last), page.count_words(first, last)
+        return Spoken(self.starts[first], self.ends[last - 1], earliest, latest, *size)
 
 
 def cut_into_cues(
     words: Sequence[Word], language: str | None, norm: Norm = TED, until: float = math.inf
 ) -> list[Cue]:
     """Cues that hold all of `words`, each at the time of its words, and gone by `until`."""
-    words = [word for word in words if word.text.strip()]
-    page = _Page(words, language, norm)
-    timeline = _Timeline(_settled_times(words), norm, until)
-    cuts = _cheapest_cuts(page, timeline)
-    return [
-        Cue(*timeline.shown(first, last, page.length(first, last)), page.markup(first, last))
-        for first, last in pairwise(cuts)
-    ]
-
-
-def fill_cue(cue: Cue, words: Sequence[Word], language: str | None, norm: Norm = TED) -> list[Cue]:
-    """`cue` with `words` as its text. If they do not fit, it is cut and its time shared out."""
-    page = _Page(words, language, norm)
-    cost, _ = page.lines(0, len(words))
-    if cost < UNBALANCED_LINES or (cost < math.inf and cue.end - cue.start < 2 * norm.min_seconds):
-        return [replace(cue, markup=page.markup(0, len(words)))]
-    pace = (cue.end - cue.start) / page.offsets[-1]
+    words = list(breakable(word for word in words if word.text.strip()))
+    if not words:
+        return []
+    norm = norm.for_language(language)
+    page = Page(words, language, norm)
+    starts, ends = map(list, zip(*settled_times(words), strict=True))
+    opens_sentence = [cost == AFTER_SENTENCE for cost in page.breaks[:-1]]
+    zeros, limits = [0.0] * len(words), [max(until, ends[-1])] * len(words)
+    timeline = Timeline(starts, ends, opens_sentence, zeros, limits, zeros)
+    spans = cheapest_spans(page, timeline)
+    times = schedule([timeline.spoken(page, *span) for span in spans], norm, linger=True)
     timed = [
-        replace(word, start=cue.start + pace * left, end=cue.start + pace * right)
-        for word, (left, right) in zip(words, pairwise(page.offsets), strict=True)
+        replace(word, start=round(start, 3), end=round(end, 3))
+        for word, start, end in zip(words, starts, ends, strict=True)
     ]
-    pieces = cut_into_cues(timed, language, norm, until=cue.end)
-    models = [cue] + [replace(cue, identifier="", notes=())] * (len(pieces) - 1)
     return [
-        replace(model, start=piece.start, end=piece.end, markup=piece.markup)
-        for model, piece in zip(models, pieces, strict=True)
+        Cue(start, end, page.markup(first, last), words=tuple(timed[first:last]))
+        for (first, last), (start, end) in zip(spans, times, strict=True)
     ]
 
 
-class _Page:
-    """The room that words take. A span of them is `words[first:last]`."""
-
-    def __init__(self, words: Sequence[Word], language: str | None, norm: Norm) -> None:
-        texts = [word.text for word in words]
-        self.words = words
-        self.norm = norm
-        self.breaks = break_costs(texts, language)
-        widths = (len(word.joint) + len(text) for word, text in zip(words, texts, strict=True))
-        self.offsets = [0, *accumulate(widths)]
-
-    def length(self, first: int, last: int) -> int:
-        return self.offsets[last] - self.offsets[first] - len(self.words[first].joint)
-
-    def lines(self, first: int, last: int) -> tuple[float, int | None]:
-        """The cost of the best lines for a span, and the word that starts the second, if any."""
-        forced = [at for at in range(first + 1, last) if self.words[at].joint == "\n"]
-        if not forced and (self.length(first, last) <= self.norm.line_length or last - first == 1):
-            return 0.0, None
-        best: tuple[float, int | None] = (math.inf, None)
-        if len(forced) > 1:
-            return best
-        for at in forced or range(first + 1, last):
-            top, bottom = self.length(first, at), self.length(at, last)
-            if top > self.norm.line_length:
-                break
-            if bottom <= self.norm.line_length:
-                cost = 0.0 if forced else self._line_break_cost(at, top, bottom)
-                best = (cost, at) if cost < best[0] else best
-        return best
-
-    def markup(self, first: int, last: int) -> str:
-        _, second_line = self.lines(first, last)
-        return join_words(
-            ("\n" if at == second_line else self.words[at].joint, self.words[at].markup)
-            for at in range(first, last)
-        )
-
-    def _line_break_cost(self, at: int, top: int, bottom: int) -> float:
-        share = min(top, bottom) / max(top, bottom)
-        cost = LINE_BREAK_WEIGHT * self.breaks[at] + UNEVEN_LINES * (1 - share)
-        return cost + (UNBALANCED_LINES if share < self.norm.balance else 0.0)
-
-
-class _Timeline:
-    """The time that words take."""
-
-    def __init__(self, times: list[tuple[float, float]], norm: Norm, until: float) -> None:
-        self.norm = norm
-        self.ends = [end for _, end in times]
-        self.starts = [start for start, _ in times] + [max([until, *self.ends[-1:]])]
-
-    def pause_before(self, at: int) -> float:
-        return self.starts[at] - self.ends[at - 1]
-
-    def spoken(self, first: int, last: int) -> float:
-        return self.ends[last - 1] - self.starts[first]
-
-    def room(self, first: int, last: int) -> float:
-        """How long a span's cue could stay."""
-        return min(self.starts[last] - self.starts[first], self.norm.max_seconds)
-
-    def haste(self, first: int, last: int, characters: int) -> float:
-        """The cost of having too little time to read a span."""
-        room = self.room(first, last)
-        too_short = max(self.norm.min_seconds - room, 0)
-        too_fast = max(characters / self.norm.characters_per_second - room, 0)
-        return SECOND_TOO_SHORT * too_short + SECOND_TOO_FAST * too_fast
-
-    def shown(self, first: int, last: int, characters: int) -> tuple[float, float]:
-        """A span's cue starts with its first word and stays, if it can, until it has been read."""
-        to_read = max(self.norm.min_seconds, characters / self.norm.characters_per_second)
-        start = round(self.starts[first], 3)
-        wanted = max(self.spoken(first, last) + LINGER, to_read)
-        end = min(start + wanted, start + self.norm.max_seconds, self.starts[last])
-        return start, round(end, 3)
-
-
-def _cheapest_cuts(page: _Page, timeline: _Timeline) -> list[int]:
-    """The first word of each cue, then the number of words."""
+def cheapest_spans(page: Page, timeline: Timeline) -> list[tuple[int, int]]:
+    """The words of each cue, as (first, last)."""
     count = len(page.words)
+    search = _Search(page, timeline)
     cheapest = [0.0] + [math.inf] * count
     previous = [0] * (count + 1)
+    first_possible = 0
     for last in range(1, count + 1):
-        inside = 0.0
-        for first in reversed(range(last)):
-            lines, _ = page.lines(first, last)
-            if last - first > 1:
-                pause = timeline.pause_before(first + 1)
-                too_long = timeline.spoken(first, last) > page.norm.max_seconds
-                if lines == math.inf or pause > MAX_PAUSE or too_long:
-                    break
-                inside += SECOND_OF_PAUSE_INSIDE * pause
-                inside += SENTENCE_END_INSIDE * (page.breaks[first + 1] == AFTER_SENTENCE)
-            haste = timeline.haste(first, last, page.length(first, last))
-            cost = cheapest[first] + CUE + page.breaks[last] + lines + inside + haste
+        while first_possible < last - 1 and not search.may_share(first_possible, last):
+            first_possible += 1
+        # Lines and haste only add to a cost, so most spans lose before either is looked at.
+        for floor, first in sorted(
+            zip(cheapest[first_possible:last], range(first_possible, last), strict=True)
+        ):
+            if floor >= cheapest[last]:
+                break
+            cost = floor + page.lines(first, last).cost
             if cost < cheapest[last]:
-                cheapest[last], previous[last] = cost, first
+                cost += search.haste(first, last)
+                if cost < cheapest[last]:
+                    cheapest[last], previous[last] = cost, first
+        cheapest[last] += search.cuts[last]
     cuts = [count]
     while cuts[-1]:
         cuts.append(previous[cuts[-1]])
-    return cuts[::-1]
+    return list(pairwise(reversed(cuts)))
 
 
-def _settled_times(words: Sequence[Word]) -> list[tuple[float, float]]:
-    """A start and an end for every word: in order, apart, and never equal."""
-    starts = _filled_starts([word.start if _is_time(word.start) else None for word in words])
-    times = []
-    now = 0.0
-    for word, (start, following) in zip(words, pairwise([*starts, math.inf]), strict=True):
-        start = max(start, now)
-        end = word.end if word.end is not None and _is_time(word.end) else start + SECONDS_A_WORD
-        now = max(min(end, following), start + TICK)
-        times.append((start, now))
-    return times
+class _Search:
+    """The costs and bounds that come from time. A position `at` is the gap before `words[at]`."""
 
+    def __init__(self, page: Page, timeline: Timeline) -> None:
+        self.page, self.timeline, self.norm = page, timeline, page.norm
+        self.longest, self.gap = page.norm.longest, page.norm.gap
+        starts, ends = timeline.starts, timeline.ends
+        pauses = [start - end for start, end in zip(starts, [0.0, *ends], strict=False)]
+        self.leads = [start - min(pause, LEAD) for start, pause in zip(starts, pauses, strict=True)]
+        self.follows = [start - self.gap for start in starts[1:]] + [timeline.latest[-1]]
+        musts = [
+            pause > MAX_PAUSE or bias == -math.inf
+            for pause, bias in zip(pauses, timeline.bias, strict=True)
+        ]
+        self.musts = list(accumulate(musts))
+        # What it would cost to have a pause or a full stop inside a cue is saved by a cut there.
+        self.cuts = [
+            0.0
+            if musts[at]
+            else CUE
+            + page.breaks[at]
+            + timeline.bias[at]
+            - SECOND_OF_PAUSE_INSIDE * pauses[at]
+            - SENTENCE_END_INSIDE * (page.breaks[at] == AFTER_SENTENCE)
+            for at in range(len(starts))
+        ] + [0.0]
+        self.loans = [
+            0.0 if must or opens or bias < 0 else LIKELY_LOAN
+            for must, opens, bias in zip(musts, timeline.opens_sentence, timeline.bias, strict=True)
+        ] + [0.0]
+        self.loans[0] = 0.0
 
-def _filled_starts(starts: list[float | None]) -> list[float]:
-    """Words with no time follow the word before them; the very first ones lead up to the next."""
-    filled: list[float] = []
-    for is_missing, group in groupby(starts, key=lambda start: start is None):
-        run = list(group)
-        if not is_missing:
-            filled += [start for start in run if start is not None]
-            continue
-        following = next(iter(starts[len(filled) + len(run) : len(filled) + len(run) + 1]), None)
-        limit = math.inf if following is None else following
-        lead_in = 0.0 if following is None else max(limit - SECONDS_A_WORD * (len(run) + 1), 0.0)
-        origin = filled[-1] if filled else lead_in
-        step = min(SECONDS_A_WORD, max(limit - origin, 0.0) / (len(run) + 1))
-        filled += [origin + step * (index + 1) for index in range(len(run))]
-    return filled
+    def may_share(self, first: int, last: int) -> bool:
+        """Whether a span may be one cue. If not, no span that holds it may."""
+        timeline = self.timeline
+        start, end = timeline.starts[first], timeline.ends[last - 1]
+        return (
+            self.musts[first] == self.musts[last - 1]
+            and end - start <= self.longest + ROUNDING
+            and end <= timeline.latest[first] + ROUNDING
+            and start >= timeline.earliest[last - 1] - ROUNDING
+            and last <= self.page.end_of_cue(first)
+        )
 
-
-def _is_time(time: float | None) -> bool:
-    return time is not None and math.isfinite(time)
+    def haste(self, first: int, last: int) -> float:
+        """The cost of having too little time for a span."""
+        norm, words = self.norm, self.page.count_words(first, last)
+        room = min(self.follows[last - 1] - self.leads[first], self.longest) + ROUNDING
+        loan = self.loans[first] + self.loans[last]
+        cost = 0.0
+        if (lack := norm.shortest(words) - room) > 0:
+            cost += SECOND_TOO_SHORT * lack + TOO_SHORT * (room + loan < norm.min_seconds)
+        if (lack := norm.reading_time(self.page.length(first, last), words) - room) > 0:
+            cost += SECOND_TOO_FAST * lack + TOO_FAST * (lack > loan)
+        return cost

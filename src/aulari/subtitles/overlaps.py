@@ -13,16 +13,29 @@ from aulari.subtitles.norms import TED, Norm
 TOGETHER = 0.5
 """Overlapping cues that start within this many seconds are shown as one."""
 
-_PLACING = re.compile(
-    r"\b(?:line|position|region|vertical):(?!auto)[^\s,]+|\\an[13-9]|\\(?:pos|move)\([^()]*\)"
-)
+_SETTING = re.compile(r"(line|position|size):(-?\d{1,9}(?:\.\d+)?)(%?)")
+_OWN_PLACE = re.compile(r"(?:region|vertical):\S+|\\(?:pos|move)\([^()]*\)")
+_KEYPAD = re.compile(r"\\an([1-9])")
+_ROWS = ("top", "middle", "")
+_LINES_ON_A_SCREEN = 15
 
 
 def place_of(cue: Cue) -> str:
-    """Where on the screen a cue is. The usual place is the empty string."""
+    """Roughly where on the screen a cue is. The usual place, at the bottom, is the empty string."""
     if not (cue.settings or cue.overrides):
         return ""
-    return " ".join(sorted(_PLACING.findall(f"{cue.settings} {cue.overrides}")))
+    if own := _OWN_PLACE.search(f"{cue.settings} {cue.overrides}"):
+        return own[0]
+    if key := _KEYPAD.search(cue.overrides):
+        return _ROWS[(9 - int(key[1])) // 3]
+    shares = {
+        name: float(number) / 100 if percent else float(number) / _LINES_ON_A_SCREEN % 1
+        for name, number, percent in _SETTING.findall(cue.settings)
+    }
+    row = _ROWS[min(max(int(3 * shares.get("line", 1)), 0), 2)]
+    if shares.get("size", 1) > 0.5 or shares.get("position", 0.5) == 0.5:
+        return row
+    return row + (" left" if shares["position"] < 0.5 else " right")
 
 
 def layers(cues: Sequence[Cue]) -> list[list[Cue]]:

@@ -22,6 +22,9 @@ from aulari.cli import options
     metavar="TRANSLATIONS",
     help="Score these translations of the lines of INPUT, with a neural model.",
 )
+@options.glossary
+@options.norm
+@options.keep_times
 @options.settings
 @options.force
 @options.common("threads", "device")
@@ -33,14 +36,18 @@ def translate_command(
     output: str,
     nbest: int | None,
     translations: str | None,
+    glossary: str | None,
+    norm: str,
+    keep_times: bool,
     settings: tuple[str, ...],
     force: bool,
     threads: int | None,
     device: str,
 ) -> None:
-    """Translate text, or SRT or WebVTT subtitles.
+    """Translate text, subtitles or a document.
 
-    Text gives one line for each line. INPUT is by default standard input.
+    Text gives one line for each line. Subtitles, Markdown, HTML, DOCX and PPTX give the same kind
+    of file. INPUT is by default standard input.
     """
     from aulari.lecture.documents import translate_file
     from aulari.runtime.settings import parse_assignments
@@ -51,7 +58,17 @@ def translate_command(
         source=source,
         target=target,
         settings=parse_assignments(settings),
+        glossary=glossary,
         device=device,
         threads=threads,
     )
-    translate_file(text, output, translator, nbest=nbest, given=translations, force=force)
+    translate_file(
+        text,
+        output,
+        translator,
+        nbest=nbest,
+        given=translations,
+        norm=norm,
+        keep_times=keep_times,
+        force=force,
+    )

@@ -63,7 +63,7 @@ def _paragraphs(rewritten: Callable[[Rewrite], object]) -> list[list[Part]]:
 
 
 def _passages(parts: list[Part]) -> Iterator[Passage]:
-    passages = map(Passage, filter(has_words, stretches, visible(parts)))
+    passages = map(Passage, filter(has_words, stretches(parts)))
     return (passage for passage in passages if passage.has_words)
 
 

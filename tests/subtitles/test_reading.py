@@ -4,7 +4,7 @@ import re
 import pytest
 
 from aulari import InputError
-from aulari.subtitles import read_subtitles
+from aulari.subtitles import Cue, Subtitles, read_subtitles
 from aulari.text.kinds import is_subtitle_file
 
 FIRST = "00:00:01,000 --> 00:00:02,500"
@@ -116,7 +116,6 @@ def test_a_speaker_may_repeat_themselves(read):
         (CLEAN[: CLEAN.index(" --> 00:00:04")], "line 6: no times follow"),
         (CLEAN[: CLEAN.index(SECOND)], "line 6: no times follow"),
         (CLEAN.replace(f"{SECOND}\n", ""), "line 6: no times follow"),
-        (CLEAN.replace("00:00:04", "00:00:02"), "line 7: the cue ends before it starts"),
         ("Dear all,\nthis is a letter.", "line 1: no times precede"),
     ],
 )
@@ -130,11 +129,72 @@ def test_a_file_may_have_no_cues(read, text, name):
     assert read(text, name).cues == []
 
 
-def test_other_formats_are_known_for_subtitles_and_refused(read):
+def test_a_cue_that_ends_before_it_starts_keeps_its_text_and_start(read, monkeypatch):
+    warnings = []
+    monkeypatch.setattr("aulari.subtitles.formats.times.warn", warnings.append)
+    assert summary(read(CLEAN.replace("00:00:04", "00:00:02")))[1] == (3, 3, "42")
+    assert "talk.srt, line 7: the cue ends before it starts" in warnings[0]
+
+
+@pytest.mark.parametrize("name", ["talk.srt", "talk.vtt"])
+def test_a_timetable_in_a_cue_is_text(read, name):
+    assert read(f"{FIRST}\n9:00:00 - 10:30:00\n", name).cues[0].text == "9:00:00 - 10:30:00"
+
+
+SBV = "0:00:01.000,0:00:02.500\nCafé at\nnine.\n\n0:00:03.000,0:00:04.000\n42\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SBV,
+        SBV.replace("\n", "\r\n"),
+        SBV.replace("\n\n", "\n"),
+        SBV.replace("\n", "\n\n"),
+        SBV.replace(",", ", "),
+        SBV.replace(".500", ",500"),
+        "[INFORMATION]\n[TITLE]Cafés\n[SUBTITLE]\n" + SBV.replace("at\n", "at[br]"),
+    ],
+)
+def test_sbv_as_people_save_it_gives_the_same_cues(read, text):
+    assert summary(read(text, "talk.sbv")) == [(1, 2.5, "Café at\nnine."), (3, 4, "42")]
+
+
+@pytest.mark.parametrize("times", ["0:00:0x.000,0:00:04.000", "0:00:03.000,0:0", "0:00:03.000"])
+def test_damaged_times_in_sbv_are_named(read, times):
+    with pytest.raises(InputError, match=r"talk\.sbv, line 5: cannot read the times"):
+        read(SBV.replace("0:00:03.000,0:00:04.000", times), "talk.sbv")
+
+
+@pytest.mark.parametrize("format", ["vtt", "srt", "sbv", "ass", "ttml", "json"])
+def test_the_content_tells_the_format_whatever_the_name_says(read, format):
+    text = Subtitles([Cue(1, 2, "[Events]\nWEBVTT &amp;amp;")]).render(format)
+    for extension in ("vtt", "srt", "sub", "ssa", "xml", "txt"):
+        assert summary(read(text, f"a.{extension}")) == [(1, 2, "[Events]\nWEBVTT &amp;")]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "cause"),
+    [
+        ("{0}{25}Hello", "a.sub", "it is in MicroDVD"),
+        ("<SAMI>", "a.srt", "it is in SAMI"),
+        ("Dear all", "a.txt", "it is text with no times"),
+        ("", "a.stl", "its extension"),
+    ],
+)
+def test_other_formats_are_refused_by_name(read, text, name, cause):
+    with pytest.raises(InputError, match=f"{name}: {cause}.*SRT.*TTML"):
+        read(text, name)
+
+
+def test_subtitles_are_known_by_their_name_and_json_and_xml_by_their_start(tmp_path):
     assert is_subtitle_file("a.ASS") and is_subtitle_file("a.vtt.gz")
-    assert not is_subtitle_file("a.txt") and not is_subtitle_file("-")
-    with pytest.raises(InputError, match=r"talk\.ass.*SRT.*WebVTT"):
-        read("[Script Info]", "talk.ass")
+    assert not any(map(is_subtitle_file, ["a.txt", "-", "missing.json"]))
+    for path in (tmp_path / "a.json", tmp_path / "a.xml"):
+        Subtitles().save(path)
+        assert is_subtitle_file(path)
+        path.write_text('{"title": "<title>cues</title>"}')
+        assert not is_subtitle_file(path)
 
 
 def test_a_huge_file_is_refused(read):
@@ -151,3 +211,42 @@ def test_real_files_lose_no_cue_and_read_back_the_same(shared, tmp_path):
         assert len(subtitles.cues) == arrows - ("rolling" in path.name), path
         subtitles.save(tmp_path / path.name)
         assert read_subtitles(tmp_path / path.name) == subtitles, path
+
+
+def test_every_real_file_keeps_its_words_and_times_in_every_format(shared, tmp_path):
+    paths = [path for path in shared.glob("subtitles/forms/*") if "paella" not in path.name]
+    assert len(paths) > 20
+    for path in paths:
+        subtitles = read_subtitles(path)
+        assert subtitles.cues, path
+        for format in ("vtt", "srt", "ass", "ttml", "json"):
+            subtitles.save(tmp_path / f"a.{format}", force=True)
+            cues = read_subtitles(tmp_path / f"a.{format}").cues
+            for cue, original in zip(cues, subtitles.cues, strict=True):
+                assert cue.text == original.text, (path, format)
+                assert max(abs(cue.start - original.start), abs(cue.end - original.end)) < 0.0051
+
+
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [
+        ("mantas-aegisub.ass", [137.4, 140.4, 3740.5, 3742.5]),
+        ("media3-typical.ass", [0, 1.23, 2.34, 3.45, 4.56, 8.9]),
+        ("mantas-divs.ttml", [1.464, 2.423, 2.423, 5.432, 10.886, 10.928]),
+        ("media3-frame-rate.ttml", [1, 1.01, 1001, 2002]),
+        (
+            "media3-div-offset.ttml",
+            [69.583, 71.125, 72, 74.5, 122, 125, 180, 184, 242, 245, 300, 302],
+        ),
+    ],
+)
+def test_real_files_have_their_times(shared, name, times):
+    cues = read_subtitles(shared / "subtitles/forms" / name).cues
+    assert [time for cue in cues for time in (cue.start, cue.end)] == times
+
+
+def test_malformed_times_are_read_as_the_sound_ones_of_the_other_language(shared):
+    path = shared / "subtitles/forms/paella-two-languages.dfxp"
+    spanish, english = (read_subtitles(path, language).cues for language in ("es", "en"))
+    assert (len(spanish), len(english)) == (174, 187)
+    assert {(cue.start, cue.end) for cue in english} == {(cue.start, cue.end) for cue in spanish}

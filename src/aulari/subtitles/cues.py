@@ -5,8 +5,9 @@ from pathlib import Path
 
 from aulari.store.atomic import refuse_to_replace
 from aulari.subtitles.markup import plain
-from aulari.subtitles.writing import WRITERS, format_of
 from aulari.text.files import open_output
+
+Attributes = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,15 @@ class Cue:
     settings: str = ""
     """WebVTT's placing, such as `align:start line:0`."""
     overrides: str = ""
-    r"""SRT's placing, such as `{\an8}`."""
+    r"""The placing of any other format, in the codes of SRT, such as `{\an8}`."""
     notes: tuple[str, ...] = ()
     """The WebVTT comments that precede the cue."""
     words: tuple[Word, ...] = ()
     """The words of `markup` with their own times, if a recogniser gave them."""
+    ass_fields: Attributes = ()
+    """The style, layer, margins and effect of an ASS event, and the codes before its text."""
+    ttml_attributes: tuple[Attributes, ...] = ()
+    """Those of TTML's body, divisions and paragraph, and of a span that all the text is in."""
 
     @property
     def text(self) -> str:
@@ -59,13 +64,21 @@ class Subtitles:
     header: str = "WEBVTT"
     """Everything before the first cue of a WebVTT file: metadata, styles, regions, comments."""
     closing_notes: tuple[str, ...] = ()
+    ass_script: str = ""
+    """All of an ASS file but its cues: information, styles, comments, drawings, fonts."""
+    ttml_head: str = ""
+    """A TTML document without its body."""
 
     def render(self, format: str) -> str:
-        """The text of a file in `format`: vtt, srt, ttml, txt or json."""
+        """The text of a file in `format`: vtt, srt, ttml, txt, json, sbv or ass."""
+        from aulari.subtitles.writing import WRITERS  # The formats import this module.
+
         return WRITERS[format](self)
 
     def save(self, path: str | Path, force: bool = False) -> None:
         """Writes the format that `path` ends in. Only `force` replaces a file that exists."""
+        from aulari.subtitles.writing import format_of
+
         text = self.render(format_of(path))
         refuse_to_replace(Path(path), force)
         with open_output(path) as file:

@@ -13,6 +13,12 @@ from typing import NamedTuple
 
 VOICE = "v"
 MAX_NESTING = 16
+WORD_JOINER = "\u2060"
+"""Invisible. In a format with no escapes, it keeps text such as `<b>` from being a tag."""
+UNPRINTABLE = re.compile(
+    r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+"""Terminal colours, control characters, and the byte-order marks inside files that were joined."""
 
 # Only known tags in their usual shapes, so that `a<b and c>d` is text.
 TAG = re.compile(
@@ -82,11 +88,11 @@ def render(runs: Iterable[Run], encode: Callable[[str], str] = escape) -> str:
     """The markup of `runs`, with every tag closed."""
     parts = []
     current: tuple[Tag, ...] = ()
-    for tags, same in groupby([*runs, Run("")], key=attrgetter("tags")):
+    for text, tags in _merged([*runs, Run("")]):
         kept = len(_shared(current, tags))
         parts += [f"</{tag.name}>" for tag in reversed(current[kept:])]
         parts += [f"<{tag.name}{tag.detail}>" for tag in tags[kept:]]
-        parts.append(encode("".join(run.text for run in same)))
+        parts.append(encode(text))
         current = tags
     return "".join(parts)
 
@@ -98,25 +104,57 @@ def retag(markup: str, change: Callable[[tuple[Tag, ...]], Iterable[Tag]]) -> st
 
 def split_words(markup: str) -> Iterator[tuple[str, str]]:
     """Each word as markup that stands alone, after its joint: a line break or a space."""
+    return ((joint, render(word)) for joint, word in _words(parse(markup)))
+
+
+def join_words(words: Iterable[tuple[str, str]]) -> str:
+    """The inverse of `split_words`: a style that two neighbours share runs across their joint."""
+    return _joined((joint, parse(word)) for joint, word in words)
+
+
+def tidy(runs: Iterable[Run]) -> str:
+    """The markup of `runs`, with single spaces and no empty line."""
+    return _joined((joint, _voiced_throughout(word)) for joint, word in _words(_merged(runs)))
+
+
+def _merged(runs: Iterable[Run]) -> Iterator[Run]:
+    for tags, same in groupby(runs, key=attrgetter("tags")):
+        yield Run("".join(run.text for run in same), tags)
+
+
+def _words(runs: Iterable[Run]) -> Iterator[tuple[str, list[Run]]]:
     joint = "\n"
     word: list[Run] = []
-    for run in [*parse(markup), Run(" ")]:
+    for run in [*runs, Run(" ")]:
         for index, piece in enumerate(_SPACES.split(run.text)):
             if index % 2 == 0:
                 word += [Run(piece, run.tags)] if piece else []
                 continue
             if any(part.text.strip() for part in word):
-                yield joint, render(word)
+                yield joint, word
                 joint = " "
             joint = "\n" if "\n" in piece else joint
             word = []
 
 
-def join_words(words: Iterable[tuple[str, str]]) -> str:
-    """The inverse of `split_words`: a style that two neighbours share runs across their joint."""
+def _voiced_throughout(word: list[Run]) -> list[Run]:
+    """After a letter, `<v` is text, so a voice that starts inside a word takes all of it."""
+    voices = [tag for run in word for tag in run.tags if tag.name == VOICE]
+    return (
+        [
+            run
+            if any(tag.name == VOICE for tag in run.tags)
+            else Run(run.text, (voices[0], *run.tags))
+            for run in word
+        ]
+        if voices
+        else word
+    )
+
+
+def _joined(words: Iterable[tuple[str, list[Run]]]) -> str:
     runs: list[Run] = []
-    for joint, word in words:
-        following = parse(word)
+    for joint, following in words:
         if runs and following and joint:
             runs.append(Run(joint, _shared(runs[-1].tags, following[0].tags)))
         runs += following

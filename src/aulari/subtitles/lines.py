@@ -70,7 +70,10 @@ class Page:
             if count == (most or self.norm.lines):
                 return _NO_LINES
             count, at = count + 1, self.line_ends[at]
-        return self._wrapped(first, last, count)
+        best = self._wrapped(first, last, count)
+        if best.cost >= UNBALANCED and count < min(self.norm.lines, last - first):
+            return min(best, self._wrapped(first, last, count + 1))
+        return best
 
     def end_of_cue(self, first: int) -> int:
         """The end of the longest span from `first` that fits the norm's lines."""

@@ -102,6 +102,13 @@ def test_rolling_captions_give_each_spoken_word_once(read):
     assert summary(read(text, "talk.vtt")) == expected
 
 
+@pytest.mark.parametrize("format", ["srt", "sbv", "ass", "ttml"])
+def test_rolling_captions_that_were_converted_give_each_word_once(read, format):
+    cues = [Cue(n, n + 1, text) for n, text in enumerate(["so", "so\nwe", "we\nstart"])]
+    subtitles = read(Subtitles(cues).render(format), f"talk.{format}")
+    assert summary(subtitles) == [(0, 1, "so"), (1, 2, "we"), (2, 3, "start")]
+
+
 def test_a_speaker_may_repeat_themselves(read):
     text = "".join(f"00:00:0{n},000 --> 00:00:0{n + 1},000\nNo!\n\n" for n in range(3))
     assert len(read(text).cues) == 3

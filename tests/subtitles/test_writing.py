@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import av
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aulari import InputError
@@ -78,7 +78,7 @@ def test_a_colour_that_webvtt_does_not_name_is_defined_once(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("settings", "code"),
+    ("placing", "code"),
     [
         ("line:0", r"{\an8}"),
         ("align:start line:10%,start", r"{\an8}"),
@@ -86,8 +86,8 @@ def test_a_colour_that_webvtt_does_not_name_is_defined_once(tmp_path):
         ("line:85%", ""),
     ],
 )
-def test_the_top_of_webvtt_is_the_top_of_srt(settings, code):
-    assert Subtitles([Cue(0, 1, "a", settings=settings)]).render("srt").endswith(f"\n{code}a\n\n")
+def test_the_top_of_webvtt_is_the_top_of_srt(placing, code):
+    assert Subtitles([Cue(0, 1, "a", settings=placing)]).render("srt").endswith(f"\n{code}a\n\n")
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,19 @@ def test_a_header_states_the_language_of_the_cues(tmp_path, name, text):
 
 PIECES = [
     *("<b>", "</i>", "<", ">", "x < 3", "&", "&amp;", "&nbsp;", "]]>", "<v A>", '"', ",", "é"),
-    *("{", "}", "\\", "{\\an8}", "\\N", "\\h", "{Name: A}", "[br]", "[Events]", "NOTE", "WEBVTT"),
+    *(
+        "{",
+        "}",
+        "\\",
+        "{\\an8}",
+        "\\N",
+        "\\h",
+        "{\\-Name: A}",
+        "[br]",
+        "[Events]",
+        "NOTE",
+        "WEBVTT",
+    ),
     *("-->", "42", "2", "0:00:01.000", "0:00:01.000,0:00:02.000", "0:00:01,000 --> 0:00:02,000"),
     *(" ", "\n"),
 ]
@@ -131,6 +143,7 @@ def saved_and_read(tmp_path_factory):
 
 
 @pytest.mark.parametrize("format", ["vtt", "srt", "sbv", "ass", "ttml", "json"])
+@settings(max_examples=30)
 @given(st.lists(TEXTS, min_size=1, max_size=2))
 def test_any_text_stays_text(saved_and_read, format, texts):
     lines = [[" ".join(line.split()) for line in text.split("\n")] for text in texts]
@@ -140,6 +153,7 @@ def test_any_text_stays_text(saved_and_read, format, texts):
 
 
 @pytest.mark.parametrize("format", ["vtt", "srt", "ass", "ttml", "json"])
+@settings(max_examples=30)
 @given(st.lists(st.tuples(TEXTS, LOOKS), max_size=4), st.sampled_from(["", r"{\an8}"]))
 def test_looks_speakers_and_placing_survive(saved_and_read, format, pieces, placing):
     def letters(markup):

@@ -69,20 +69,24 @@ def test_a_style_gives_its_look_until_a_code_ends_it(read):
     assert cue.markup == '<font color="yellow"><i>a</i></font> b <i>c</i>'
 
 
-def test_the_format_line_orders_the_fields(read):
-    script = (
-        "[Events]\nFormat: End, Actor, Text, Start\nDialogue: 0:00:02.00,Ana,Yes, yes,0:00:01.00\n"
+def test_the_format_line_orders_the_fields_and_the_usual_order_is_written(read):
+    subtitles = read(
+        "[Events]\nFormat: End, Actor, Text, Start\n"
+        "Comment: 0:00:01.00,,No, no,0:00:00.00\nDialogue: 0:00:02.00,Ana,Yes, yes,0:00:01.00\n"
     )
-    subtitles = read(script)
     assert [(c.start, c.end, c.markup) for c in subtitles.cues] == [(1, 2, "<v Ana>Yes, yes</v>")]
-    assert subtitles.render("ass") == script
+    assert subtitles.render("ass") == HEAD[HEAD.index("[Events]") :] + (
+        "Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,No, no\n"
+        "Dialogue: 0,0:00:01.00,0:00:02.00,Default,Ana,0,0,0,,Yes, yes\n"
+    )
 
 
 def test_ssa_has_decimal_colours_and_alignments_of_its_own(read):
     script = (
         "[V4 Styles]\nFormat: Name, PrimaryColour, Alignment\nStyle: Default,65535,6\n\n"
-        "[Events]\nFormat: Marked, Start, End, Style, Text\n"
-        "Dialogue: Marked=0,0:00:01.00,0:00:02.00,Default,a\n"
+        "[Events]\n"
+        "Format: Marked, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+        "Dialogue: Marked=0,0:00:01.00,0:00:02.00,Default,,0000,0000,0000,,a\n"
     )
     subtitles = read(script)
     assert subtitles.render("srt").endswith('{\\an8}<font color="yellow">a</font>\n\n')

@@ -139,6 +139,14 @@ def test_text_is_what_a_player_shows(read, paragraph, markup, namespace):
     assert read(text).cues[0].markup == markup
 
 
+def test_a_draft_is_written_as_the_standard(read):
+    head = '<styling><style id="s" tts:color="red"/></styling>'
+    draft = document(f'<p {TIMED} style="s">a</p>', "", head, "http://www.w3.org/2006/04/ttaf1")
+    style = ElementTree.fromstring(read(draft).render("ttml")).find(f".//{{{TT}}}style")
+    identifier = "{http://www.w3.org/XML/1998/namespace}id"
+    assert style.attrib == {identifier: "s", f"{{{TT}#styling}}color": "red"}
+
+
 def test_a_paragraph_that_is_closed_late_does_not_swallow_the_next(read):
     body = f'<p {TIMED}>a <p begin="3s" end="4s">b</p><p begin="5s" end="6s">c</p> d</p>'
     assert summary(read(document(body))) == [(1, 2, "a"), (3, 4, "b"), (5, 6, "c d")]

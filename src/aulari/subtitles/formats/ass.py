@@ -44,7 +44,7 @@ Style: Default,Arial,48,&H00FFFFFF,&H000000FF,&H00000000,&H00000000,0,0,0,0,100,
 2,40,40,36,1
 
 {_EVENTS}"""
-_NEW_EVENT = {"style": "Default", "marked": "Marked=0", "effect": ""}
+_NEW_EVENT = {"style": "Default", "marked": "Marked=0", "name": "", "effect": ""}
 _EMPHASES = {"bold": "b", "italic": "i", "underline": "u", "strikeout": "s"}
 _KINDS_OF_EVENT = ("dialogue", "comment", "picture", "sound", "movie", "command")
 _SSA_ALIGNMENTS = {1: 1, 2: 2, 3: 3, 5: 7, 6: 8, 7: 9, 9: 4, 10: 5, 11: 6}
@@ -59,7 +59,8 @@ def read(text: str, path: Path) -> Subtitles:
             f"{path} has no [Events] section, so it is cut short or is not ASS. Save it again."
         )
     cues = {index: cue for index in script.dialogues if (cue := script.cue(index))}
-    rest = "\n".join(line for index, line in enumerate(script.lines) if index not in cues).strip()
+    kept = (index for index in range(len(script.lines)) if index not in cues)
+    rest = "\n".join(map(script.standard_line, kept)).strip()
     return Subtitles(list(cues.values()), stated_language(rest), ass_script=rest)
 
 
@@ -82,6 +83,8 @@ class _Script:
         self.looks: dict[str, Look] = {}
         self.alignments: dict[str, int] = {}
         self.dialogues: list[int] = []
+        self.events: set[int] = set()
+        """The lines of events of any kind, and that of their format."""
         self.end_of_events: int | None = None
         self.columns = _columns(_EVENT_FORMAT)
         self._style_columns = _columns(_STYLE_FORMAT)
@@ -100,6 +103,7 @@ class _Script:
             raise self._error(index, f"there are over {MAX_COLUMNS} fields", "Correct the line.")
         if key == "format" and section == "events":
             self.columns = _columns(value)
+            self.events.add(index)
             self.end_of_events = index + 1
             if not {"start", "end", "text"} <= set(self.columns):
                 raise self._error(index, "Start, End or Text is missing", f"Use {_EVENT_FORMAT}.")
@@ -110,6 +114,7 @@ class _Script:
             self._define(dict(fields), is_ssa=section == "v4 styles")
         elif key in _KINDS_OF_EVENT and (key == "dialogue" or section == "events"):
             self.dialogues += [index] if key == "dialogue" else []
+            self.events.add(index)
             self.end_of_events = index + 1
         elif section == "events":
             way_out = (
@@ -145,7 +150,7 @@ class _Script:
         )
 
     def event(self, cue: Cue) -> str:
-        fields = _NEW_EVENT | {"text": alignment_code(alignment(cue))} | dict(cue.ass_fields)
+        fields = {"text": alignment_code(alignment(cue))} | dict(cue.ass_fields)
         pieces = looks_of(cue.markup)
         speaker = pieces[0][1].speaker if pieces and "name" in self.columns else ""
         base = self.looks.get(self._style_of(fields), Look())._replace(speaker=speaker)
@@ -155,7 +160,20 @@ class _Script:
             "name": speaker.replace(",", ";"),
             "text": fields["text"] + write_text_field(pieces, base),
         }
-        return "Dialogue: " + ",".join(fields.get(column, "0") for column in self.columns)
+        return _line("Dialogue", fields, self.columns)
+
+    def standard_line(self, index: int) -> str:
+        """A line with its fields in the usual order, since many programs ignore the Format line."""
+        line = self.lines[index]
+        format = _EVENT_FORMAT.replace("Layer", "Marked" if "marked" in self.columns else "Layer")
+        if index not in self.events or not set(self.columns) <= set(_columns(format)):
+            return line
+        kind = line.partition(":")[0]
+        if kind.strip().lower() == "format":
+            return f"Format: {format}"
+        if line.count(",") < len(self.columns) - 1:
+            return line
+        return _line(kind, self._fields(index), _columns(format))
 
     def _fields(self, index: int) -> dict[str, str]:
         """Only the text may have commas in it."""
@@ -185,6 +203,10 @@ class _Script:
         return InputError(
             f"{self.path}, line {index + 1}: {cause}: {self.lines[index][:60]!r}. {way_out}"
         )
+
+
+def _line(kind: str, fields: dict[str, str], columns: Sequence[str]) -> str:
+    return f"{kind}: " + ",".join((_NEW_EVENT | fields).get(column, "0") for column in columns)
 
 
 def _columns(format: str) -> Sequence[str]:

@@ -17,8 +17,8 @@ _NAME = re.compile(
 )
 _OF_THE_WHOLE_EVENT = ("a", "an", "clip", "fad", "fade", "iclip", "move", "org", "pos", "q")
 _KARAOKE = ("k", "K", "kf", "ko", "kt")
-_SPEAKER = "{Name:"
-"""Players ignore braces with no code in them, so this comment can name an event's next speaker."""
+_SPEAKER = r"{\-Name:"
+"""An event has one name. Players skip a code that they do not know, so this can give the next."""
 
 
 class EventText(NamedTuple):
@@ -117,8 +117,8 @@ def _changes(before: Look, after: Look) -> str:
     if before.colour != after.colour:
         codes.append(f"\\c&H{bytes.fromhex(after.colour[1:])[::-1].hex().upper()}&")
     name = re.sub(r"[{}\\]", "", after.speaker)
-    comment = f"{_SPEAKER} {name}}}" if before.speaker != after.speaker else ""
-    return comment + (f"{{{''.join(codes)}}}" if codes else "")
+    turn = f"{_SPEAKER} {name}}}" if before.speaker != after.speaker else ""
+    return turn + (f"{{{''.join(codes)}}}" if codes else "")
 
 
 def _escaped(text: str) -> str:

@@ -25,7 +25,7 @@ from aulari.subtitles.markup import TAG, WORD_JOINER, Run, Tag, parse, render, t
 
 _SWITCH = re.compile(r"\{\\([biu])([01])\}")
 _OVERRIDE = re.compile(r"\{\\[^{}\n]*\}")
-_SPEAKER = re.compile(r' title="([^"]+)"')
+_SPEAKER = re.compile(r'font title="([^"]+)"')
 _PLACING = ("X1:", "ALIGN:", "POSITION:", "LINE:")
 
 
@@ -44,7 +44,7 @@ class SrtLines(TimedLines):
                 payload = f"{entry.after_times}\n{payload}"
             payload = _SWITCH.sub(lambda m: f"<{m[1]}>" if m[2] == "1" else f"</{m[1]}>", payload)
             runs = parse(_OVERRIDE.sub("", payload), self.decode)
-            markup = tidy(Run(text, tuple(map(_as_voice, tags))) for text, tags in runs)
+            markup = tidy(Run(text, _with_voice(tags)) for text, tags in runs)
             yield Cue(entry.start, entry.end, markup, overrides="".join(_OVERRIDE.findall(payload)))
 
     def decode(self, text: str) -> str:
@@ -82,9 +82,13 @@ def protect(text: str) -> str:
     return text.replace("{\\", f"{{{WORD_JOINER}\\")
 
 
-def _as_voice(tag: Tag) -> Tag:
-    name = _SPEAKER.fullmatch(tag.detail) if tag.name == "font" else None
-    return voice(unescape(name[1])) if name else tag
+def _with_voice(tags: tuple[Tag, ...]) -> tuple[Tag, ...]:
+    """`tags` with the innermost font that names a speaker as their voice."""
+    names = {tag: name[1] for tag in tags if (name := _SPEAKER.fullmatch(tag.name + tag.detail))}
+    if not names:
+        return tags
+    others = (tag for tag in tags if tag not in names and not speaker_of(tag))
+    return (voice(unescape([*names.values()][-1])), *others)
 
 
 def _tags(tags: Iterable[Tag]) -> Iterator[Tag]:

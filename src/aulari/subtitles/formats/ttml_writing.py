@@ -55,6 +55,9 @@ class _Document:
         for name in map(str, self.root.keys()):
             if local(name) in _NO_LONGER_TRUE:
                 del self.root.attrib[name]
+        for element in self.root.iterfind(".//*[@id]"):  # As the drafts had it.
+            element.set(_ID, element.get("id", ""))
+            del element.attrib["id"]
         self.head = Head(self.root)
         self.agents = {name: identifier for identifier, name in self.head.speakers.items()}
         self.identifiers = {attributes_of(element).get("id") for element in self.root.iter()}

@@ -3,6 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
+
+from aulari.cli.translate import translate_command
+from aulari.runtime.errors import InputError
 
 SRT = """1
 00:00:01,000 --> 00:00:03,000
@@ -62,6 +66,59 @@ def test_subtitles_are_translated_by_sentence_into_the_format_of_the_output(run,
 )
 def test_a_wrong_call_gets_one_message(run, model, tmp_path, options, message):
     assert message in run("translate", "-m", model, *options, code=2, cwd=tmp_path).stderr
+
+
+@pytest.fixture
+def translate(model, tmp_path, monkeypatch):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments):
+        arguments = ["-m", str(model), "--quiet", *arguments]
+        return CliRunner().invoke(translate_command, arguments, catch_exceptions=False).stdout
+
+    return invoke
+
+
+def test_a_document_gives_the_same_kind_and_is_not_replaced(translate, tmp_path):
+    (tmp_path / "a.MD").write_text("# The Moon\n\n- The [red](a.png) planet is `far`.\n")
+    translate("a.MD", "-o", "es.md")
+    written = (tmp_path / "es.md").read_text()
+    assert written.startswith("# La Luna\n\n- El planeta [rojo](a.png) ")
+    assert written.endswith(" `far`.\n")
+    with pytest.raises(InputError, match="--force"):
+        translate("a.MD", "-o", "es.md")
+
+
+def test_a_glossary_holds_in_a_document(translate, tmp_path):
+    (tmp_path / "a.html").write_text("<p>The <b>Moon</b>.</p>")
+    (tmp_path / "terms.csv").write_text("en,es\nMoon,Selene\n")
+    assert "<b>Selene</b>" in translate("a.html", "--glossary", "terms.csv")
+
+
+def test_subtitles_take_a_norm_and_may_keep_their_times(translate, tmp_path):
+    (tmp_path / "a.srt").write_text(SRT)
+    assert "00:00:03,000 --> 00:00:05,000" in translate("a.srt", "--keep-times", "--norm", "bbc")
+    with pytest.raises(InputError, match="netflix"):
+        translate("a.srt", "--norm", "netflics")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("a.md -o b.html", r"End the name b.html in \.md"),
+        ("a.docx -o b.txt", r"End the name b.txt in \.docx"),
+        ("a.txt -o b.docx", "b.docx would be DOCX"),
+        ("a.html --nbest 2", "--nbest works on plain text"),
+        ("a.md --score b.txt", "--score works on plain text"),
+        ("a.pdf", r"cannot translate \.pdf files"),
+        ("a.odt", "Save the document as DOCX"),
+        ("a.txt -o b.pdf", r"cannot write \.pdf files"),
+    ],
+)
+def test_a_wrong_kind_of_document_is_refused(translate, arguments, message):
+    with pytest.raises(InputError, match=message):
+        translate(*arguments.split())
 
 
 def test_train_then_info(run, course_file, tmp_path):

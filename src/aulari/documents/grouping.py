@@ -32,20 +32,37 @@ def tidied(parts: list[Part]) -> list[Part]:
 
 
 def groups(parts: list[Part]) -> list[Group]:
-    """Letters that touch what must not change are one word with it: H₂O, `list`s, $n$th."""
+    """What must not change takes in the few letters that touch it, and hangs on a longer word."""
+    found = list(_with_wordless_styles(parts))
     glued: list[Group] = []
-    for role, group in _with_wordless_styles(parts):
-        follows_atom = glued and glued[-1][0] in (Role.WORD, Role.NOTE)
-        if role is Role.TEXT and follows_atom and (word := _FIRST_WORD(visible(group))):
-            if glued[-1][0] is Role.NOTE:
-                _add_word(glued, glued.pop()[1])
-            glued[-1][1].append(new_text(word[0]))
-            group = [new_text(visible(group)[word.end() :])]
-        if role is Role.WORD:
-            _add_word(glued, group)
-        elif role is not Role.TEXT or visible(group):
-            glued.append((role, group))
+    for at, (role, group) in enumerate(found):
+        if role not in (Role.WORD, Role.NOTE):
+            glued += [(role, group)] * (role is not Role.TEXT or bool(visible(group)))
+            continue
+        left, right = _text_of(glued[-1:]), _text_of(found[at + 1 : at + 2])
+        before = match[0] if (match := _LAST_WORD(left)) else ""
+        after = match[0] if (match := _FIRST_WORD(right)) else ""
+        if _is_one_word(before, role, after):
+            if before:
+                glued[-1:] = [(Role.TEXT, [new_text(left.removesuffix(before))])] * (left != before)
+            if after:
+                found[at + 1] = Role.TEXT, [new_text(right.removeprefix(after))]
+            _add_word(glued, [new_text(before), *group, new_text(after)])
+        else:
+            glued.append((Role.NOTE, group))
+            glued += [(Role.TEXT, [new_text(" ")])] * bool(before and after)
     return glued
+
+
+def _text_of(found: list[Group]) -> str:
+    return visible(found[0][1]) if found and found[0][0] is Role.TEXT else ""
+
+
+def _is_one_word(before: str, role: Role, after: str) -> bool:
+    """As in H₂O, `list`s and 2$x$, but not an icon and its caption, or a word and its citation."""
+    if role is Role.NOTE:
+        return 0 < len(after) <= 3 and len(before) <= 3
+    return (len(before) < 2 or before.isdecimal()) and len(after) <= 2 and not after[:1].isupper()
 
 
 def _spaces_outside(parts: list[Part]) -> Iterable[Part]:
@@ -97,10 +114,6 @@ def _role_of(style: list[Part], before: str) -> Role | None:
 
 
 def _add_word(glued: list[Group], word: list[Part]) -> None:
-    if glued and glued[-1][0] is Role.TEXT and (start := _LAST_WORD(visible(glued[-1][1]))):
-        rest = visible(glued.pop()[1])[: start.start()]
-        glued += [(Role.TEXT, [new_text(rest)])] * bool(rest)
-        word = [new_text(start[0]), *word]
     marks = len(glued)
     while marks and glued[marks - 1][0] in (Role.NOTE, Role.HIDDEN):
         marks -= 1

@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import regex
 from markdown_it.token import Token
 
-from aulari.documents.parts import Part, Rewrite, Role, partners, visible
+from aulari.documents.parts import Part, Rewrite, Role, new_text, partners, visible
 from aulari.documents.syntax import parser
 from aulari.documents.tags import Tag, TagReader, scan
 from aulari.runtime import progress
 
 _EMPHASIS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "del"}
-_SPECIAL = regex.compile(r"[\\`*_<&$~\[\]{}@:]")
+_TAG_NAME = regex.compile(r"(?s)^</?(\w*).*")
+_SPECIAL = regex.compile(r"[\\`*_<&$~\[\]{}@:!]")
 _ENTITIES = {"[": "&#91;", "]": "&#93;", "\xa0": "&nbsp;"}  # `\[` would begin a formula.
 _BLOCK_START = regex.compile(
     r"^(\d{1,9})([.)])(?=\s|$)"
@@ -22,7 +24,7 @@ _BLOCK_START = regex.compile(
     r"|^()(\[)(?=[^\]]*\]:)",
     regex.MULTILINE,
 )
-_ENDS_SENTENCE = regex.compile(r"(?r)(?:\p{Ll}{4}|[\p{Pe}`])[.!?:][*_\p{Pe}\p{Pf}\"]*").match
+_ENDS_SENTENCE = regex.compile(r"(?r)(?:\p{Ll}{4}|[\p{Pe}`>])[.!?:][*_\p{Pe}\p{Pf}\"]*").match
 _BEGINS_FIELD = regex.compile(r"\*\*[^*]+(?::\*\*|\*\*:)").match
 
 
@@ -31,23 +33,23 @@ class _LinkEnd(Part):
     label: str = ""
 
 
-def rewrite_inline(content: str, env: dict[str, Any], rewrite: Rewrite) -> str:
+def rewrite_inline(
+    content: str, env: dict[str, Any], rewrite: Rewrite, *, begins_line: bool = False
+) -> str:
     """`content` with new text, written so that it holds the same markup and no more."""
     tokens = _parse(content, env)
     parts = TagReader(rewrite).parts(list(_items(tokens, content, env, rewrite)))
     rewritten = rewrite(parts)
     if rewritten == parts:
         return "".join(part.source for part in parts)
-    rewritten = list(_with_labels(rewritten))
+    rewritten = [part for part in _with_labels(rewritten) if part.source or part.text]
     spellings = _spellings(tokens)
-    for is_escaped in False, True:
-        text = _written(rewritten, spellings, is_escaped)
-        if _markup(_parse(text, env)) == _markup(tokens):
-            return text
-    # Markdown has no way to write some emphasis, such as one that ends where the next begins.
-    text = _written(list(_with_tags(rewritten)), spellings, is_escaped=True)
-    if _markup(_parse(text, env)) == _markup(tokens):
-        return text
+    # Emphasis that touches other words may not count, and some can be written only as HTML.
+    for form in iter, _with_spaces, _with_tags:
+        for is_escaped in False, True:
+            text = _written(list(form(rewritten)), spellings, is_escaped, begins_line)
+            if _markup(_parse(text, env)) == _markup(tokens):
+                return text
     progress.warn(f"Left untranslated, as its markup would change: {visible(parts)[:60]}…")
     return content
 
@@ -58,7 +60,9 @@ def _parse(content: str, env: dict[str, Any]) -> list[Token]:
 
 def _markup(tokens: list[Token]) -> Counter[str]:
     kinds = (
-        token.content.strip("</>") if token.type == "html_inline" else token.tag or token.type
+        _TAG_NAME.sub(r"\1", token.content)
+        if token.type == "html_inline"
+        else token.tag or token.type
         for token in tokens
         if token.type not in ("text", "text_special", "softbreak")
     )
@@ -76,9 +80,9 @@ def _items(
         if token.type == "softbreak":
             line = min(line, len(lines) - 2)
             is_kept = _is_meant(lines[line].rstrip(), lines[line + 1].lstrip())
-            yield Part(Role.BREAK if is_kept else Role.TEXT, "\n", "\n")
+            yield Part(Role.BREAK if is_kept else Role.TEXT, source, "\n")
         elif token.type == "hardbreak":
-            yield Part(Role.BREAK, "  " * source.startswith("\n") + source.rstrip(" \t"))
+            yield Part(Role.BREAK, source)
         elif token.type == "html_inline":
             yield _tag(source, ends)
         elif token.type == "image":
@@ -156,24 +160,37 @@ def _spellings(tokens: list[Token]) -> dict[str, str]:
     }
 
 
-def _written(parts: list[Part], spellings: dict[str, str], is_escaped: bool) -> str:
+def _written(
+    parts: list[Part], spellings: dict[str, str], is_escaped: bool, begins_line: bool
+) -> str:
     def spelled(character: str) -> str:
         if is_escaped and _SPECIAL.match(character):
             return _ENTITIES.get(character, "\\" + character)
         return spellings.get(character, character)
 
     pieces = ["".join(map(spelled, p.text)) if p.source is None else p.source for p in parts]
-    at_line_start = True
     for at, part in enumerate(parts):
-        if at_line_start and part.source is None:
+        if begins_line and part.source is None:
             pieces[at] = _BLOCK_START.sub(_escaped_start, pieces[at].lstrip(" "))
         if pieces[at]:
-            at_line_start = pieces[at].endswith("\n")
+            begins_line = pieces[at].rstrip(" \t").endswith("\n")
     return "".join(pieces)
 
 
 def _escaped_start(match: regex.Match[str]) -> str:
     return match[0][:-1] + _ENTITIES.get(match[0][-1], "\\" + match[0][-1])
+
+
+def _with_spaces(parts: list[Part]) -> Iterator[Part]:
+    yield parts[0]
+    for before, part in pairwise(parts):
+        ends = before.role is Role.CLOSE and before.style in _EMPHASIS
+        begins = part.role is Role.OPEN and part.style in _EMPHASIS
+        if (ends and (begins or part.text[:1].isalnum())) or (
+            begins and before.text[-1:].isalnum()
+        ):
+            yield new_text(" ")
+        yield part
 
 
 def _with_tags(parts: list[Part]) -> Iterator[Part]:

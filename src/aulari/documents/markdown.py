@@ -21,6 +21,7 @@ from aulari.runtime.errors import InputError
 _FIELD = re.compile(r"""(?:title|subtitle|description|summary):[ \t]+(?=[\w"'¿¡])(.*\S)\s*""")
 _PLAIN_VALUE = regex.compile(r"(?!(?i:yes|no|on|off|true|false|null)$)\p{L}[^:#]*").fullmatch
 _LINK_WITHIN = re.compile(r"""(?:\]\(|\]:\s*|href=["'])#([^\s)"']+)""")
+_EMPTY_LINES = re.compile(r"\n[ \t]*(?=\n)")
 _OWN_ID = re.compile(r"\{:?\s*#|\]\]$")
 
 
@@ -67,17 +68,25 @@ class _Document:
             elif token.type == "front_matter" and token.map:
                 yield from self._fields(range(*token.map))
             elif token.type == "html_block":
-                content = token.content.strip(" \t\n")
-                rewritten = rewrite_fragment(list(scan(content)), self._tags, self._rewrite)
-                yield from self._block(first, content, rewritten)
+                yield from self._html(first, token.content.strip(" \t\n"))
             elif token.type == "inline" and token.content and not self._tags.is_in_kept:
                 yield from self._inline(first, token.content, self._tokens[at - 1])
+
+    def _html(self, line: int, content: str) -> Iterator[_Edit]:
+        """A tag that begins a block must keep its line to itself, and an empty line ends one."""
+        text = "".join(
+            rewrite_fragment(list(scan(piece)), self._tags, self._rewrite)
+            for piece in re.split(r"\A(<[^<>]*>[ \t]*\n)", content)
+        )
+        is_unbroken = not _EMPTY_LINES.search(content)
+        yield from self._block(line, content, _EMPTY_LINES.sub("", text) if is_unbroken else text)
 
     def _inline(self, line: int, content: str, opening: Token) -> Iterator[_Edit]:
         is_titled = f'"{content}"' in self._lines[line]
         if opening.type == "admonition_title_open" and not is_titled:
             return
-        text = rewrite_inline(content, self._env, self._rewrite)
+        begins_line = opening.tag in ("p", "dt") or opening.markup in ("=", "-")
+        text = rewrite_inline(content, self._env, self._rewrite, begins_line=begins_line)
         if opening.type in ("th_open", "td_open"):
             yield from self._cell(line, content.replace("|", r"\|"), text.replace("|", r"\|"))
             return

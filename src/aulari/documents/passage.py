@@ -18,15 +18,16 @@ class Passage:
     """Made of parts that hold no break, and whose styles are well nested."""
 
     def __init__(self, parts: list[Part]) -> None:
-        self._parts = tidied(parts)
-        start, end = _without_edges(self._parts)
+        start, end = _without_edges(parts)
+        inner = tidied(parts[start:end])
+        self._parts = [*parts[:start], *inner, *parts[end:]]
         self._meanings: dict[str, list[Part]] = {}
         self._may_be_empty: set[str] = set()
         self.has_words = False
-        left, self.text, right = _margins(self._encode(self._parts[start:end]))
+        left, self.text, right = _margins(self._encode(inner))
         self.text = " ".join(self.text.split())
-        self._before = [*self._parts[:start], new_text(left)]
-        self._after = [new_text(right), *self._parts[end:]]
+        self._before = [*parts[:start], new_text(left)]
+        self._after = [new_text(right), *parts[end:]]
 
     def read(self, translation: str) -> list[Part] | None:
         """The parts of a translation of `text`, unless it lost or tangled any of them."""

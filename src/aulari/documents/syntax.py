@@ -43,14 +43,19 @@ _BREAKS = literals.any_of(
 _SCHEME = regex.compile(r"(?r)\b(?:https?|ftp)").match
 _ADDRESS = literals.any_of(literals.ADDRESS)
 
-_CLOSERS = {"$$": "$$", r"\[": r"\]", "+++": "+++"}
-_OPENER = regex.compile(r"\$\$(?!.*\$\$)|\\\[\s*$|\\begin\{([a-zA-Z]+\*?)\}|\+\+\+\s*$").match
-_MARKER_LINE = regex.compile(
-    r"""::: | import\s.*(?:\sfrom\s+|^import\s+)['"] | export\s+(?:const|default|function)\s"""
-    r"| \{%(?:(?!%\}).)*%\}\s*$ | \*\[[^\]]+\]:",
-    regex.VERBOSE,
-).match
-_VERBATIM = regex.compile(r"\{%-?\s*(highlight|comment)\b|\{\{[<%]\s*(highlight)\b").match
+# Blocks that are no prose, by their first line and their last.
+_VERBATIM = {
+    r"\$\$(?!.*\$\$)": r"\$\$\s*(?:[({].*)?$",
+    r"\\\[\s*$": r"\\\]\s*$",
+    r"\\begin\{(?P<name>[a-zA-Z]+\*?)\}": r"\\end\{NAME\}\s*$",
+    r"\+\+\+\s*$": r"^\+\+\+\s*$",  # TOML front matter
+    r"\{%-?\s*(?P<name>highlight|comment)\b": r"\{%-?\s*endNAME",
+    r"\{\{[<%]\s*highlight\b": r"\{\{[<%]\s*/highlight",
+    r"<[A-Z][a-z]\w*(?:\s[^>]*)?$": r"(?:^|[/\"}])>\s*$",  # A JSX tag over several lines
+    r"import\s+(?:\{|\w+\s+from\s+['\"]|['\"])|export\s+(?:const|default|function)\s": r"^$",
+    r":::|\{%(?:(?!%\}).)*%\}\s*$|\*\[[^\]]+\]:": r"",
+}
+_BEGINNINGS = {regex.compile(first): last for first, last in _VERBATIM.items()}
 _LONGEST_BLOCK = 300
 
 
@@ -75,6 +80,8 @@ def _keeping_source(rule: _Rule) -> _Rule:
 
     def keeping(state: StateInline, silent: bool) -> bool:
         start, tokens = state.pos, len(state.tokens)
+        if rule is rules_inline.newline and state.src[start] == "\n":
+            start -= len(state.pending) - len(state.pending.rstrip(" "))
         matched = rule(state, silent)
         if matched and len(state.tokens) > tokens:
             meta = state.tokens[-1].meta
@@ -109,30 +116,20 @@ def _push(state: StateInline, role: Role, match: regex.Match[str], silent: bool 
 
 
 def _verbatim(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Lines that are no prose: a displayed formula, TOML front matter, `:::` and the like."""
-
     def line(number: int) -> str:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 
-    if state.is_code_block(first):
+    opening = next(filter(None, (pattern.match(line(first)) for pattern in _BEGINNINGS)), None)
+    if not opening or state.is_code_block(first) or (first and opening[0].startswith("+")):
         return False
-    opening = line(first)
-    last = first if _MARKER_LINE(opening) else None
-    if closer := _closer(opening, is_first=first == 0):
-        numbers = range(first, min(end, first + _LONGEST_BLOCK))
-        last = next((n for n in numbers if closer in line(n)[2 * (n == first) :]), last)
-        if last is not None and closer[0] in "$\\" and line(last).partition(closer)[2].strip():
-            return False  # Its sentence goes on.
-    if last is not None and not silent:
-        state.line = last + 1
-        state.push("verbatim", "", 0).map = [first, state.line]
-    return last is not None
-
-
-def _closer(opening: str, is_first: bool) -> str | None:
-    if match := _VERBATIM(opening):
-        return f"end{match[1]}" if match[1] else f"/{match[2]}"
-    match = _OPENER(opening)
-    if not match or (match[0].startswith("+") and not is_first):
-        return None
-    return rf"\end{{{match[1]}}}" if match[1] else _CLOSERS[match[0].strip()]
+    name = regex.escape(opening.groupdict().get("name", ""))
+    is_last = regex.compile(_BEGINNINGS[opening.re].replace("NAME", name)).search
+    for number in range(first, min(end, first + _LONGEST_BLOCK)):
+        if is_last(line(number), opening.end() if number == first else 0):
+            if not silent:
+                state.line = number + 1
+                state.push("verbatim", "", 0).map = [first, state.line]
+            return True
+        if opening[0] == "$$" and number > first and "$$" in line(number):
+            break  # Its sentence goes on.
+    return False

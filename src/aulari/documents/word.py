@@ -65,6 +65,7 @@ def _font(properties: Element | None) -> str:
 
 @dataclass
 class _Field:
+    beginning: Element
     instruction: str = ""
     has_result: bool = False
 
@@ -163,20 +164,20 @@ class Story:
     def _mark_field(self, kind: str | None, run: Element) -> None:
         """A field is one word, but a link or a table of contents is a style around its text."""
         if kind == "begin":
-            self._fields.append(_Field())
+            self._fields.append(_Field(run))
         if not self._fields:
             self._add(Role.BREAK, run)
         elif not self._is_in_field():
-            self._parts.append(Part(Role.CLOSE, [run], style=id(self._fields.pop())))
+            self._parts.append(Part(Role.CLOSE, [run], style=self._fields.pop().beginning))
         else:
             self._add(Role.WORD, run)
             field = self._fields.pop() if kind == "end" else self._fields[-1]
             field.has_result |= kind == "separate"
             if not self._is_in_field():
-                role = Role.WORD if field.has_result else Role.HIDDEN
-                self._parts[-1] = Part(
-                    role if kind == "end" else Role.OPEN, self._field, style=id(field)
-                )
+                if self._field and self._field[0] is field.beginning:
+                    whole = Role.WORD if field.has_result else Role.HIDDEN
+                    role = whole if kind == "end" else Role.OPEN
+                    self._parts[-1] = Part(role, self._field, style=field.beginning)
                 self._field = None
 
 

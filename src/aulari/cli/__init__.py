@@ -18,6 +18,8 @@ _MODULES = {
     "train": "train",
     "translate": "translate",
     "subtitle": "subtitle",
+    "check": "check",
+    "dub": "dub",
     "score": "score",
     "compare": "compare",
     "effort": "effort",
@@ -48,13 +50,18 @@ def aulari() -> None:
 
 
 def main() -> None:
+    run(aulari, "aulari")
+
+
+def run(command: click.Command, program: str) -> None:
+    """Runs `command` as this process, with a message in place of a traceback."""
     # Aulari runs its own threads; OpenBLAS' idle ones would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make most of the objects and none of the garbage: do not search them over and over.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        aulari(prog_name="aulari")
+        command(prog_name=program)
     except InputError as error:
         _fail(str(error))
     except OSError as error:

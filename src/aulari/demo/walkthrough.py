@@ -8,8 +8,9 @@ from pathlib import Path
 from aulari.corpus.cleaning import hold_out
 from aulari.corpus.files import read_corpus
 from aulari.evaluate import Scores, score_files
-from aulari.lecture import subtitle_files
+from aulari.lecture import Batch, Settings
 from aulari.runtime import progress
+from aulari.runtime.errors import InputError
 from aulari.store.atomic import new_file
 from aulari.store.folder import MANIFEST
 from aulari.subtitles import Cue, read_subtitles
@@ -62,19 +63,13 @@ class Demo:
         return scores
 
     def subtitle(self, translator: Translator) -> tuple[Path, Path]:
-        media = [self.folder / "lecture.opus"]
-        list(
-            subtitle_files(
-                media,
-                "en",
-                ["es"],
-                [translator],
-                asr="base",
-                force=self._force,
-                device=self._device,
-                threads=self._threads,
-            )
+        settings = Settings(
+            "en", [translator], ["es"], asr="base", device=self._device, threads=self._threads
         )
+        batch = Batch([self.folder / "lecture.opus"], settings, force=self._force)
+        list(batch.run())
+        if error := batch.outcomes[0].error:
+            raise InputError(error)
         return self.folder / "lecture.en.vtt", self.folder / "lecture.es.vtt"
 
     @staticmethod

@@ -1,183 +1,146 @@
-"""Subtitling recordings into files, doing only what is missing and keeping all corrections."""
+"""Subtitling recordings into files, here or on a cluster. One bad file does not stop the rest."""
 
-from __future__ import annotations
-
+import errno
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from aulari.lecture.job import Job, Order, check_writable
+from aulari.lecture.outcomes import FAILED, Outcome
 from aulari.lecture.outputs import Outputs
-from aulari.lecture.subtitling import (
-    UNDETERMINED,
-    check_targets,
-    detect,
-    transcribe,
-    translators_by_target,
-)
-from aulari.lecture.translation import translate_subtitles
+from aulari.lecture.recordings import Entry, find_recordings
+from aulari.lecture.settings import Settings
+from aulari.lecture.subtitling import Subtitler
+from aulari.runtime import progress
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import language_tag
-from aulari.runtime.progress import remark, warn
-from aulari.subtitles import Subtitles, read_subtitles
-
-if TYPE_CHECKING:
-    from aulari.speech import Recogniser, Recording
-    from aulari.translate import Model, Models, Translator
+from aulari.subtitles import WRITERS
 
 
-@dataclass(frozen=True)
-class Skipped:
-    """A recording of a batch that could not be subtitled."""
-
-    media: Path
-    error: InputError
+class BatchError(InputError):
+    """No other recording would fare better."""
 
 
-def subtitle_files(
-    media: Sequence[str | Path],
-    source: str | None = None,
-    targets: Sequence[str] = (),
-    translators: Sequence[Model] = (),
-    *,
-    folder: str | Path | None = None,
-    format: str = "vtt",
-    force: bool = False,
-    asr: str | Path | None = None,
-    device: str = "auto",
-    threads: int | None = None,
-) -> Iterator[Path | Skipped]:
-    """Writes `folder/NAME.LANG.FORMAT` for each recording, and yields each path once it is written.
+class Batch:
+    """The work of writing `folder/NAME.LANG.FORMAT` for files, folders and lists of recordings.
 
-    A bad recording among several is yielded as `Skipped`; on its own it raises `InputError`.
+    A bad recording fails in `outcomes`. One that is given alone raises `InputError`.
     """
-    from aulari.speech import Recogniser, RecogniserError, Recording
-    from aulari.translate import Models
 
-    source = language_tag(source) if source else None
-    targets = [language_tag(target) for target in targets]
-    folders = _output_folders([Path(path) for path in media], folder)
-    models = Models(translators, device=device, threads=threads)
-    check_targets(models, source, targets)
-    job = _Job(source, targets, models, Recogniser(asr, device, threads), force)
-    for path, destination in folders.items():
+    def __init__(
+        self,
+        media: Sequence[str | Path],
+        settings: Settings,
+        *,
+        folder: str | Path | None = None,
+        format: str = "vtt",
+        force: bool = False,
+    ) -> None:
+        if format not in WRITERS:
+            raise InputError(f"There is no format {format!r}. Use {', '.join(WRITERS)}.")
+        if folder is not None:
+            check_writable(Path(folder))
+        self._entries = find_recordings(media, folder)
+        if settings.transcript and len(self._entries) > 1:
+            raise InputError(
+                f"--transcript is for one recording, and there are {len(self._entries):,}. "
+                "Put each text beside its recording, as NAME.LANG.txt."
+            )
+        self._is_alone = [entry.media for entry in self._entries] == [Path(media[0])]
+        self._order = Order(Subtitler(settings), format, force)
+        self._claims: dict[tuple[str, str], Path] = {}
+        self.outcomes = [Outcome(entry.media) for entry in self._entries]
+
+    def run(self, cluster: str | None = None) -> Generator[Path, None, None]:
+        """Yields each path once it is written. `cluster` is the address of a Ray cluster."""
+        if not cluster:
+            jobs = self._survey()
+            with _progress(jobs) as advance:
+                for job in jobs:
+                    with progress.counted_in(advance, job.outcome.seconds or 0):
+                        yield from self._attempt(job, self._order.subtitler)
+            return
+        from aulari.lecture.cluster import connect
+
+        with connect(cluster, self._order.subtitler.settings) as workers:
+            jobs = self._survey()
+            with _progress(jobs) as advance:
+                yield from workers.run(jobs, self._attempt, advance)
+
+    def _survey(self) -> list[Job]:
+        """The jobs that have work to do, each with its recording's length."""
+        from aulari.speech import Recording
+
+        jobs = []
+        with progress.task("Looking for what is missing", len(self._entries)) as advance:
+            for entry, outcome in zip(self._entries, self.outcomes, strict=True):
+                with self._failing_alone(outcome):
+                    if entry.error:
+                        raise InputError(entry.error)
+                    job = Job(outcome, entry.folder, self._name(entry), self._order)
+                    if not (entry.media.is_file() and job.is_up_to_date()):
+                        outcome.seconds = Recording(entry.media).seconds
+                        jobs.append(job)
+                advance(1)
+        return jobs
+
+    def _name(self, entry: Entry) -> str:
+        """The stem; or the whole name, for `x.webm` where `x.mp4` has taken the stem."""
+        media, folder, _ = entry
+        outputs = Outputs(media, folder, media.stem, self._order.format)
+        if not media.is_file():
+            return media.stem
+        owner = outputs.owner
+        if not (owner and owner.is_file() and outputs.paths()):
+            owner = self._claims.get(key := (os.path.realpath(folder), media.stem.casefold()))
+            owner = owner or self._claims.setdefault(key, media)
+        if owner.parent.samefile(media.parent):
+            if owner.name == media.name or owner.samefile(media):
+                return media.stem
+            progress.remark(f"{owner.name} has its stem, so the NAME of {media} is {media.name}.")
+            return media.name
+        if outputs.is_of_another_recording() and not self._order.force:
+            raise InputError(
+                f"{folder / media.stem}.* are the subtitles of {os.path.normpath(owner)}, another "
+                f"recording. Give {media} another folder with -o, or replace them with --force."
+            )
+        return media.stem
+
+    def _attempt(self, job: Job, worker: Subtitler) -> Iterator[Path]:
+        started = time.monotonic()
+        with self._failing_alone(job.outcome):
+            yield from job.run(worker)
+        job.outcome.work_seconds += time.monotonic() - started
+
+    @contextmanager
+    def _failing_alone(self, outcome: Outcome) -> Iterator[None]:
+        from aulari.speech import RecogniserError
+
         try:
-            recording = Recording(path)
-            _check_writable(destination)
-            yield from job.run(recording, Outputs(path, destination, format))
-        except InputError as error:
-            if len(folders) == 1 or isinstance(error, RecogniserError):
+            yield
+        except Exception as error:
+            is_known = isinstance(error, InputError)
+            is_full = getattr(error.__cause__, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+            if isinstance(error, BatchError | RecogniserError) or is_full:
                 raise
-            yield Skipped(path, error)
+            if is_known and self._is_alone:
+                raise
+            outcome.status, outcome.error = FAILED, describe(error)
+            progress.warn(f"Skipped {outcome.media}: {outcome.error}")
 
 
-@dataclass(frozen=True)
-class _Job:
-    source: str | None
-    targets: Sequence[str]
-    models: Models
-    recogniser: Recogniser
-    force: bool
-
-    def run(self, recording: Recording, outputs: Outputs) -> Iterator[Path]:
-        language = self.source or self.remembered_language(outputs)
-        language = language or detect(recording, self.recogniser, self.models)
-        translators = self.translators_from(language, recording)
-        path = outputs.path(language)
-        if not self.force and outputs.is_of_another_recording():
-            warn(
-                f"{recording.path} is not the file that its subtitles in {outputs.folder} were "
-                "made from. If it is another lecture, choose another folder or use --force."
-            )
-
-        transcript = None if self.force else self.existing_transcript(outputs, language)
-        if transcript is None and path.exists() and not self.force:
-            _refuse_unreadable_corrections(outputs, path, translators)
-            if all(outputs.path(target).exists() for target in translators):
-                remark(f"The subtitles of {recording.path} exist already.")
-                return
-        if transcript is None:
-            transcript = transcribe(recording, self.recogniser, language)
-        if self.force or not path.exists():
-            yield outputs.write_transcript(transcript, language, self.force)
-
-        for target, translator in translators.items():
-            if self.force or _is_due(outputs, outputs.path(target), transcript):
-                translation = translate_subtitles(transcript, translator)
-                # Asked again, since somebody may have saved the file in the meantime.
-                may_replace = self.force or outputs.is_untouched(outputs.path(target))
-                yield outputs.write_translation(translation, target, transcript, may_replace)
-
-    def remembered_language(self, outputs: Outputs) -> str | None:
-        language = outputs.language
-        if self.force or language in (None, UNDETERMINED):
-            return None
-        is_there = language and (outputs.transcript(language) or outputs.path(language).exists())
-        return language if is_there else None
-
-    def translators_from(self, language: str, recording: Recording) -> dict[str, Translator]:
-        try:
-            return translators_by_target(self.models, language, self.targets)
-        except InputError as error:
-            raise InputError(
-                f"{recording.path} is taken to be in {language}; if it is not, give --from. {error}"
-            ) from error
-
-    def existing_transcript(self, outputs: Outputs, language: str) -> Subtitles | None:
-        if not (path := outputs.transcript(language)):
-            return None
-        if outputs.is_translation(path):
-            raise InputError(
-                f"{path} is a translation from {outputs.language}, not a transcript. "
-                f"If the recording is really in {language}, use --force."
-            )
-        remark(f"Using the transcript {path}. --force would make it again.")
-        return replace(read_subtitles(path), language=language)
+def describe(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-def _is_due(outputs: Outputs, path: Path, transcript: Subtitles) -> bool:
-    """Whether the translation `path` is missing, or outdated and Aulari's own."""
-    if not path.exists():
-        return True
-    if not outputs.is_outdated(path, transcript):
-        remark(f"Keeping {path}.")
-    elif outputs.is_untouched(path):
-        return True
-    else:
-        warn(f"Keeping {path}, which has been edited, although its transcript has changed.")
-    return False
-
-
-def _refuse_unreadable_corrections(
-    outputs: Outputs, path: Path, translators: dict[str, Translator]
-) -> None:
-    if translators and not outputs.is_untouched(path):
-        raise InputError(
-            f"{path} may hold corrections, but only WebVTT and SRT can be read back. "
-            f"Save it as {path.with_suffix('.vtt').name}, or replace it with --force."
-        )
-
-
-def _output_folders(media: list[Path], folder: str | Path | None) -> dict[Path, Path]:
-    """Where each recording's subtitles go. A file that is given twice counts once."""
-    folders = {}
-    owners: dict[tuple[str, str], Path] = {}
-    for path in media:
-        destination = path.parent if folder is None else Path(folder)
-        # Some file systems ignore letter case.
-        owner = owners.setdefault((os.path.realpath(destination), path.stem.casefold()), path)
-        if os.path.realpath(owner) != os.path.realpath(path):
-            raise InputError(
-                f"The subtitles of {owner} and of {path} would both be "
-                f"{destination / path.stem}.*. Rename one, or give each its own folder with -o."
-            )
-        folders[owner] = destination
-    return folders
-
-
-def _check_writable(folder: Path) -> None:
-    """Finding out only when the transcript is ready would waste all the work."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(f"Cannot write subtitles in {folder}. Choose another folder with -o.")
+@contextmanager
+def _progress(jobs: list[Job]) -> Iterator[progress.Advance]:
+    if not jobs:
+        yield lambda seconds: None
+        return
+    what = f"{len(jobs):,} recordings" if jobs[1:] else jobs[0].media.name
+    with progress.task(f"Subtitling {what}", sum(job.outcome.seconds or 0 for job in jobs)) as step:
+        yield step

@@ -1,118 +1,177 @@
 """The subtitle files of one recording, and the hidden record of which of them Aulari wrote.
 
 The record holds a hash of each file as it was written, which tells an untouched file from one that
-somebody has corrected, and for a translation a hash of the transcript that it was made from.
+somebody has corrected, and what the file was made from. It is written before the file, with the old
+hash beside the new, so it is right wherever a run is killed.
 """
 
 import hashlib
 import json
+import os
+import shutil
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import base_language, language_tag, same_language
+from aulari.runtime.languages import language_tag
 from aulari.runtime.progress import warn
-from aulari.subtitles import READABLE, Subtitles
-from aulari.subtitles.writing import clock
+from aulari.store.atomic import new_file
+from aulari.subtitles import Subtitles
+from aulari.subtitles.formats.times import clock
 from aulari.text.files import open_output
 
 VERSION = 1
 BYTES_THAT_IDENTIFY = 1 << 20
 
 
-class Outputs:
-    """The files `folder/NAME.LANG.FORMAT`, where NAME is the stem of `media`."""
+class Making(NamedTuple):
+    """What a file is made from."""
 
-    def __init__(self, media: Path, folder: Path, format: str) -> None:
-        self.media = media
-        self.folder = folder
-        self.format = format
+    origin: str
+    """A hash of the transcript's cues, or of the text that was timed to give them."""
+    is_translation: bool = False
+    options: str = ""
+    """A hash of the options that shape a translation; empty for the defaults."""
+
+
+class Summary(NamedTuple):
+    """What a finished run found, which holds for as long as its `state` does."""
+
+    state: str
+    seconds: float | None
+    faults: dict[str, int]
+
+
+class Outputs:
+    """The files `folder/NAME.LANG.FORMAT`."""
+
+    def __init__(self, media: Path, folder: Path, name: str, format: str) -> None:
+        self.media, self.folder, self.name, self.format = media, folder, name, format
         self.language: str | None = None
-        """The spoken language, if an earlier run wrote a transcript."""
+        """The spoken language, if an earlier run had a transcript."""
+        self.owner: Path | None = None
+        """The recording that an earlier run wrote these files for."""
+        self.summary: Summary | None = None
+        self.wrong_texts: list[str] = []
+        """Hashes of texts that have turned out not to be what is said."""
+        self.record = folder / f".{name}.aulari.json"
         self._recording: str | None = None
-        self._hashes: dict[str, str] = {}
-        self._made_from: dict[str, str] = {}
-        self._record = folder / f".{media.stem}.aulari.json"
-        if self._record.exists():
+        self._written: dict[str, dict[str, Making]] = {}
+        """By the file's name and its hash, the latest last."""
+        if os.path.exists(self.record):
             self._read_record()
 
-    def path(self, language: str, format: str | None = None) -> Path:
-        return self.folder / f"{self.media.stem}.{language}.{format or self.format}"
+    def path(self, language: str) -> Path:
+        return self.folder / f"{self.name}.{language}.{self.format}"
 
-    def transcript(self, language: str) -> Path | None:
-        """The readable transcript to go by: one that a person made or changed, before Aulari's."""
-        tags = [language, base_language(language)]
-        tags += [self.language] if self.language and same_language(self.language, language) else []
-        formats = sorted(READABLE, key=lambda format: format != self.format)
-        paths = dict.fromkeys(self.path(tag, format) for tag in tags for format in formats)
-        existing = [path for path in paths if path.exists()]
-        return min(existing, key=self.is_untouched, default=None)
+    def paths(self) -> list[Path]:
+        """Those that Aulari wrote, edited or not."""
+        return [path for name in self._written if (path := self.folder / name).exists()]
 
-    def is_untouched(self, path: Path) -> bool:
-        """Whether Aulari wrote `path`, and nobody has changed it."""
-        return path.name in self._hashes and self._hashes[path.name] == _hash_of_file(path)
+    def untouched(self, path: Path) -> Making | None:
+        """How Aulari made `path`, if it did and nobody has changed it."""
+        versions = self._written.get(path.name)
+        return versions.get(hash_of_file(path)) if versions and path.exists() else None
 
-    def is_translation(self, path: Path) -> bool:
-        return path.name in self._made_from and self.is_untouched(path)
-
-    def is_outdated(self, path: Path, transcript: Subtitles) -> bool:
-        """Whether `path` was translated from something other than `transcript`."""
-        return self._made_from.get(path.name) not in (None, _hash_of_cues(transcript))
+    def making(self, path: Path) -> Making | None:
+        """How Aulari made `path`, whatever has been done to it since."""
+        earliest = next(iter(self._written.get(path.name, {}).values()), None)
+        return self.untouched(path) or earliest
 
     def is_of_another_recording(self) -> bool:
-        return self._recording not in (None, _hash_of_file(self.media, BYTES_THAT_IDENTIFY))
+        return self._recording not in (None, _hash_of_recording(self.media))
 
-    def write_transcript(self, transcript: Subtitles, language: str, replace: bool) -> Path:
-        self.language = language
-        self._recording = _hash_of_file(self.media, BYTES_THAT_IDENTIFY)
-        self._made_from.pop(self.path(language).name, None)
-        return self._write(transcript, self.path(language), replace)
+    def adopt_recording(self) -> None:
+        self._recording = _hash_of_recording(self.media)
 
-    def write_translation(
-        self, translation: Subtitles, language: str, transcript: Subtitles, replace: bool
-    ) -> Path:
-        self.language = transcript.language
-        self._made_from[self.path(language).name] = _hash_of_cues(transcript)
-        return self._write(translation, self.path(language), replace)
+    def write(self, subtitles: Subtitles, path: Path, making: Making, force: bool) -> str | None:
+        """Returns the file's hash, or None if somebody has saved their own in the meantime."""
+        text = subtitles.render(self.format)
+        new = {(digest := hash_of_text(text)): making}
+        old = self._written.get(path.name, {})
+        self._written[path.name] = {key: old[key] for key in old if key != digest} | new
+        self.summary = None
+        self.save_record()
+        if path.exists() and not self.untouched(path):
+            if not force:
+                self._written[path.name] = old
+                self.save_record()
+                return None
+            keep_a_copy(path)
+        with open_output(path) as file:
+            file.write(text)
+        self._written[path.name] = new
+        self.save_record()
+        return digest
 
-    def _write(self, subtitles: Subtitles, path: Path, replace: bool) -> Path:
-        subtitles.save(path, force=replace)
-        self._hashes[path.name] = _hash_of_file(path)
+    def save_record(self) -> None:
         record = {
             "version": VERSION,
-            "language": self.language,
+            "media": os.path.relpath(_placed(self.media), os.path.realpath(self.folder)),
             "recording": self._recording,
-            "hashes": self._hashes,
-            "made_from": self._made_from,
+            "language": self.language,
+            "written": self._written,
+            "wrong_texts": self.wrong_texts,
+            "summary": self.summary,
         }
-        with open_output(self._record) as file:
-            print(json.dumps(record, indent=2), file=file)
-        return path
+        with open_output(self.record) as file:
+            print(json.dumps(record), file=file)
 
     def _read_record(self) -> None:
         """Without a record every file counts as somebody's work, which is the safe mistake."""
         try:
-            record = json.loads(self._record.read_bytes())
+            record = json.loads(self.record.read_bytes())
             if record["version"] != VERSION:
                 raise ValueError(record["version"])
-            self.language, self._recording, self._hashes, self._made_from = (
-                language_tag(str(record["language"])),
+            written = {
+                name: {digest: Making(*making) for digest, making in versions.items()}
+                for name, versions in record["written"].items()
+            }
+            self.owner, self._recording, self.language, self.wrong_texts, self.summary = (
+                self.folder / record["media"],
                 record["recording"],
-                dict(record["hashes"]),
-                dict(record["made_from"]),
+                language_tag(record["language"]),
+                list(record["wrong_texts"]),
+                record["summary"] and Summary(*record["summary"]),
             )
-        except (InputError, KeyError, OSError, TypeError, ValueError):
-            warn(f"{self._record} is damaged or from another version of Aulari, so it is ignored.")
+            self._written = written
+        except (AttributeError, InputError, KeyError, OSError, TypeError, ValueError):
+            warn(f"{self.record} is damaged or from another version of Aulari, so it is ignored.")
 
 
-def _hash_of_file(path: Path, size: int = -1) -> str:
+def hash_of_file(path: Path, size: int | None = None) -> str:
     try:
         with path.open("rb") as file:
-            return hashlib.sha256(file.read(size)).hexdigest()
+            if size:
+                return hashlib.sha256(file.read(size)).hexdigest()
+            return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check its path.") from error
 
 
-def _hash_of_cues(subtitles: Subtitles) -> str:
+def hash_of_text(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def hash_of_cues(subtitles: Subtitles) -> str:
     """The same for a transcript that was only saved again, in another encoding or format."""
     cues = [(clock(cue.start), clock(cue.end), cue.markup) for cue in subtitles.cues]
-    return hashlib.sha256(json.dumps(cues).encode()).hexdigest()
+    return hash_of_text(json.dumps(cues))
+
+
+def _hash_of_recording(media: Path) -> str:
+    """Its size counts too, since lectures may all start with the same title sequence."""
+    return f"{hash_of_file(media, BYTES_THAT_IDENTIFY)}-{media.stat().st_size}"
+
+
+def _placed(media: Path) -> Path:
+    return media.parent.resolve() / media.name
+
+
+def keep_a_copy(path: Path) -> None:
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    copy = next(name for name in names if not os.path.lexists(name))
+    with new_file(copy) as draft:
+        shutil.copyfile(path, draft)
+    warn(f"{path} may hold somebody's work, so it is kept as {copy.name}.")

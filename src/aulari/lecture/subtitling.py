@@ -2,90 +2,169 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from aulari.lecture.settings import Settings
 from aulari.lecture.translation import translate_subtitles
-from aulari.runtime.languages import language_tag, same_language
+from aulari.runtime.errors import InputError
+from aulari.runtime.languages import same_language
 from aulari.runtime.progress import remark, warn
-from aulari.subtitles import Subtitles, cut_into_cues
+from aulari.subtitles import READABLE, Subtitles, Word, cut_into_cues, find_norm, read_subtitles
+from aulari.subtitles.timing import tick_of
+from aulari.subtitles.writing import extension
+from aulari.text.files import display_name, read_text
+from aulari.text.kinds import is_subtitle_file
 
 if TYPE_CHECKING:
-    from aulari.speech import Recogniser, Recording
-    from aulari.translate import Model, Models, Translator
+    from aulari.speech import Recording
+    from aulari.translate import Model, Translator
 
 UNDETERMINED = "und"
 
 
 def subtitle(
-    media: str | Path,
-    source: str | None = None,
-    translators: Sequence[Model] = (),
-    *,
-    targets: Sequence[str] = (),
-    asr: str | Path | None = None,
-    device: str = "auto",
-    threads: int | None = None,
+    media: str | Path, source: str | None = None, translators: Sequence[Model] = (), **options: Any
 ) -> dict[str, Subtitles]:
-    """The subtitles of `media` by language: the spoken one first, then each of `targets`.
+    """The subtitles of `media` by language: the spoken one first, then each translation.
 
-    `translators` are loaded ones, or names as for `aulari.load`. The targets are by default theirs;
-    one that none of them gives is translated by a public model.
-    `source`, the spoken language, is detected if not given. `asr` is a Whisper size, a Hugging
-    Face name or a folder. Nothing is written until `Subtitles.save` is called.
+    `source`, the spoken language, is detected if not given. `translators` are loaded ones, or names
+    as for `aulari.load`. The `options` are those of `aulari subtitle`: `targets`, `asr`, `slides`,
+    `glossary`, `transcript`, `norm`, `keep_times`, `device` and `threads`.
+    Only the files named are read, and nothing is written until `Subtitles.save` is called.
     """
-    from aulari.speech import Recogniser, Recording
-    from aulari.translate import Models
-
-    recording, recogniser = Recording(media), Recogniser(asr, device, threads)
-    models = Models(translators, device=device, threads=threads)
-    targets = [
-        language_tag(target) for target in ([targets] if isinstance(targets, str) else targets)
-    ]
-    check_targets(models, source, targets)
-    language = language_tag(source) if source else detect(recording, recogniser, models)
-    chosen = translators_by_target(models, language, targets)
-    transcript = transcribe(recording, recogniser, language)
-    translations = {tag: translate_subtitles(transcript, chosen[tag]) for tag in chosen}
-    return {language: transcript, **translations}
+    subtitler, media = Subtitler(Settings(source, translators, **options)), Path(media)
+    language = subtitler.settings.source or subtitler.detect(media) or subtitler.usual_language
+    targets = subtitler.choose_translators(language)
+    transcript = subtitler.given_subtitles(language)
+    if transcript is None and subtitler.text:
+        transcript = subtitler.time_text(media, language, subtitler.text)
+    elif transcript is None:
+        transcript = subtitler.transcribe(media, language, subtitler.slides)
+    return {language: transcript} | {tag: subtitler.translate(transcript, tag) for tag in targets}
 
 
-def detect(recording: Recording, recogniser: Recogniser, models: Models) -> str:
-    """The spoken language. If nobody speaks, it is the one that the first translator takes."""
-    if language := recogniser.detect_language(recording):
-        remark(f"The language of {recording.path} seems to be {language}.")
+class Subtitler:
+    """The models and the files that `settings` names, and each step that needs a model.
+
+    Making one finds what is wrong with the settings. A model is loaded once, when first needed.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        from aulari.corpus.glossary import read_glossary
+        from aulari.documents import read_slides
+        from aulari.speech import Recogniser
+        from aulari.translate import Models
+
+        self.settings = settings
+        self.norm = find_norm(settings.norm)
+        self.slides = "\n".join(map(read_slides, settings.slides))
+        self.text = _untimed_text(settings.transcript)
+        self.given_subtitles(settings.source)
+        self._glossary = read_glossary(settings.glossary) if settings.glossary else None
+        self._recogniser = Recogniser(settings.asr, settings.device, settings.threads)
+        self._models = Models(
+            settings.translators, device=settings.device, threads=settings.threads
+        )
+        self._translators: dict[tuple[str, str], Translator] = {}
+        self._targets: dict[str, list[str]] = {}
+        self._begun: Recording | None = None
+        if self._glossary is not None:
+            self._glossary.check_targets(settings.targets)
+        if not settings.targets:
+            self._models.check_told()
+        if settings.source:
+            self.choose_translators(settings.source)
+
+    @property
+    def usual_language(self) -> str:
+        """For a recording in which nobody speaks: the one that the first translator takes."""
+        return next(iter(self._models.sources), UNDETERMINED)
+
+    def given_subtitles(self, language: str | None) -> Subtitles | None:
+        path = self.settings.transcript
+        return read_transcript(Path(path), language) if path and not self.text else None
+
+    def targets(self, source: str) -> list[str]:
+        if source == UNDETERMINED:
+            return []
+        if source not in self._targets:
+            wanted = self.settings.targets or self._models.targets(source)
+            if self._models and not wanted:
+                warn(f"No model translates from {source}, so there will only be a transcript.")
+            self._targets[source] = [tag for tag in wanted if not same_language(tag, source)]
+        return self._targets[source]
+
+    def choose_translators(self, source: str) -> list[str]:
+        """The targets. Stops, before the recording is heard, if one of them has no translator."""
+        if self._glossary is not None:
+            self._glossary.check_targets(self.targets(source))
+        for target in self.targets(source):
+            self._translator(source, target)
+        return self.targets(source)
+
+    def detect(self, media: Path) -> str | None:
+        """The spoken language; None if nobody speaks."""
+        self._begun = self._open(media)
+        if language := self._recogniser.detect_language(self._begun):
+            remark(f"The language of {media} seems to be {language}.")
         return language
-    return next(iter(models.sources), UNDETERMINED)
+
+    def transcribe(
+        self, media: Path, language: str, slides: str = "", *, into_english: bool = False
+    ) -> Subtitles:
+        from aulari.speech import Terms
+
+        is_listed = self._glossary is not None and language != UNDETERMINED
+        terms = Terms(slides, self._glossary.terms(language) if is_listed else ())
+        recording = self._open(media)
+        words = self._recogniser.transcribe(recording, language, terms, into_english=into_english)
+        if not words:
+            warn(f"No speech was found in {media}, so its subtitles have no cues.")
+        return self._cut(words, "en" if into_english else language, recording)
+
+    def time_text(self, media: Path, language: str, text: str) -> Subtitles:
+        recording = self._open(media)
+        return self._cut(self._recogniser.time_text(recording, language, text), language, recording)
+
+    def translate(self, transcript: Subtitles, target: str, format: str = "vtt") -> Subtitles:
+        translator = self._translator(transcript.language or UNDETERMINED, target)
+        keep_times, tick = self.settings.keep_times, tick_of(format)
+        return translate_subtitles(
+            transcript, translator, norm=self.norm, keep_times=keep_times, tick=tick
+        )
+
+    def _open(self, media: Path) -> Recording:
+        """The recogniser goes on with the recording whose language it has just told."""
+        from aulari.speech import Recording
+
+        begun, self._begun = self._begun, None
+        return begun if begun and begun.path == media else Recording(media)
+
+    def _cut(self, words: list[Word], language: str, recording: Recording) -> Subtitles:
+        # Some files say that they are shorter than they are.
+        end = max([recording.seconds or math.inf, *(word.end or 0 for word in words)])
+        return Subtitles(cut_into_cues(words, language, self.norm, end), language)
+
+    def _translator(self, source: str, target: str) -> Translator:
+        if (source, target) not in self._translators:
+            translator = self._models.choose(source, target, or_public=True)
+            if self._glossary is not None:
+                translator = translator.with_glossary(self._glossary)
+            self._translators[source, target] = translator
+        return self._translators[source, target]
 
 
-def transcribe(recording: Recording, recogniser: Recogniser, language: str) -> Subtitles:
-    cues = cut_into_cues(recogniser.transcribe(recording, language), language)
-    if not cues:
-        warn(f"No speech was found in {recording.path}, so its subtitles have no cues.")
-    return Subtitles(cues, language)
+def read_transcript(path: Path, language: str | None) -> Subtitles:
+    return replace(read_subtitles(path, language), language=language)
 
 
-def translators_by_target(
-    models: Models, source: str, targets: Sequence[str]
-) -> dict[str, Translator]:
-    """The translator from `source` into each of `targets`; by default, into all that there are."""
-    if source == UNDETERMINED:
-        return {}
-    if not targets:
-        targets = models.targets(source)
-        if models and not targets:
-            warn(f"No model translates from {source}, so there will only be a transcript.")
-    return {
-        target: models.choose(source, target, or_public=True)
-        for target in targets
-        if not same_language(target, source)
-    }
-
-
-def check_targets(models: Models, source: str | None, targets: Sequence[str]) -> None:
-    """Stops at what can be known to fail before any recording is heard."""
-    if not targets:
-        models.check_told()
-    elif source:
-        translators_by_target(models, source, targets)
+def _untimed_text(path: str | Path | None) -> str:
+    if not path or extension(path) in READABLE or is_subtitle_file(path):
+        return ""
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{display_name(path)} is empty. Give --transcript the text that is said.")
+    return text

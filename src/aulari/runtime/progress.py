@@ -8,14 +8,21 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from datetime import timedelta
 
 Advance = Callable[[float], None]
 """Adds to the amount of a task that is done."""
 
+Said = list[tuple[int, str]]
+"""Remarks and warnings, each with its level."""
+
 SECONDS_BETWEEN_LINES = 10.0
+SECONDS_OF_PACE = 3600.0
+"""The time left goes by this much of the past, since an archive may advance minutes apart."""
 
 _logger = logging.getLogger("aulari")
+_part: ContextVar[tuple[Advance, float] | None] = ContextVar("part", default=None)
 
 
 def remark(message: str) -> None:
@@ -35,9 +42,59 @@ def task(
 
     Work that writes to standard output meanwhile is not shown if that is the terminal too.
     """
+    if (part := _part.get()) and total == part[1]:
+        return nullcontext(part[0])
     return (_Silence() if beside_output and sys.stdout.isatty() else _display).task(
         description, total
     )
+
+
+@contextmanager
+def counted_in(advance: Advance, amount: float) -> Iterator[None]:
+    """Makes the block `amount` of a larger task. Its own tasks of that total advance that one."""
+    left = amount
+
+    def advance_part(step: float) -> None:
+        nonlocal left
+        step = min(step, left)
+        left -= step
+        advance(step)
+
+    outer = _part.get()
+    _part.set((advance_part, amount))
+    try:
+        yield
+    finally:
+        _part.set(outer)
+    advance(left)
+
+
+def out_of_the_way() -> AbstractContextManager[None]:
+    """Takes the bars off the terminal while the block writes to standard output."""
+    return _display.hidden()
+
+
+@contextmanager
+def held_back() -> Iterator[Said]:
+    """Collects what the block says, for another process to `repeat`."""
+    holder = _Holder()
+    before = _logger.handlers, _logger.level, _logger.propagate
+    _logger.handlers, _logger.propagate = [holder], False
+    _logger.setLevel(logging.INFO)
+    try:
+        yield holder.said
+    finally:
+        _logger.handlers, level, _logger.propagate = before
+        _logger.setLevel(level)
+
+
+def repeat(said: Said) -> None:
+    for level, message in said:
+        _logger.log(level, message)
+
+
+def is_shown() -> bool:
+    return isinstance(_display, _Lines | _Bars)
 
 
 def show(visible: bool = True) -> None:
@@ -56,6 +113,18 @@ class _Silence(logging.Handler):
 
     def task(self, description: str, total: float | None) -> AbstractContextManager[Advance]:
         return nullcontext(lambda amount: None)
+
+    def hidden(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+class _Holder(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: Said = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.said.append((record.levelno, record.getMessage()))
 
 
 class _Lines(_Silence):
@@ -104,10 +173,20 @@ class _Bars(_Silence):
             console=Console(stderr=True, markup=False, highlight=False, emoji=False),
             transient=True,
             redirect_stdout=False,
+            speed_estimate_period=SECONDS_OF_PACE,
         )
 
     def emit(self, record: logging.LogRecord) -> None:
         self._bars.console.print(record.getMessage(), soft_wrap=True)
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        self._bars.stop()
+        try:
+            yield
+        finally:
+            if self._bars.tasks:
+                self._bars.start()
 
     @contextmanager
     def task(self, description: str, total: float | None) -> Iterator[Advance]:

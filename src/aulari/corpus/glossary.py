@@ -69,12 +69,11 @@ class Glossary:
 
     def _entries(self, source: str, target: str) -> Iterator[tuple[int, str, str]]:
         for table in self.tables:
-            column, sides = table.column(source, "source"), table.sides(source, target)
+            sides = table.sides(source, target)
             for line, cells, name in table.rows:
                 if sides and cells[sides[0]] and cells[sides[1]]:
                     yield line, cells[sides[0]], cells[sides[1]]
-                # The Spanish `red`, left as it is, says nothing of the English word.
-                elif name and (not name.islower() or column is None or cells[column]):
+                elif name:
                     yield line, name, name
 
 

@@ -19,16 +19,22 @@ _ROLES = {
     ),
     "target": re.compile(r"translations|traducci[oó](n|nes|ns)?|itzulpena|equivalente?|meta|to"),
 }
+_BEFORE_A_LANGUAGE = re.compile(
+    rf"({_ROLES['source'].pattern}|tradu\w+|translation)[\W_]+((in|into|en|al?) (?=\w{{4}}))?", re.I
+)
+"""As in `Término en inglés`."""
 _NOTES = re.compile(r"(defini[tcz]i|descrip|comm?ent|meaning|significado|not[ea]s?$).*")
 
 
 def label_of(heading: str) -> Label:
-    """As `label_of_heading`, without the rare languages that `pos`, `ref` or `OS` also stand for."""
+    """As `label_of_heading`, without the rare languages that `pos` or `OS` also stand for."""
     heading = heading.strip().lstrip("#").rstrip(":").strip()
     for role, words in _ROLES.items():
         if words.fullmatch(heading.lower()):
             return Label(role=role)
     label = label_of_heading(heading)
+    if not any(label) and (prefix := _BEFORE_A_LANGUAGE.match(heading)):
+        label = label_of_heading(heading[prefix.end() :])
     if label.language is None or label.role or _is_common(label):
         return label
     is_rare = len(base_language(label.language)) > 2
@@ -46,7 +52,8 @@ def heads_one_column(cells: list[str]) -> bool:
     """Whether a first row is such as `Names`, or `Term,Definition`."""
     label, others = label_of(cells[0]), filter(None, cells[1:])
     is_code = _is_common(label) and cells[0].islower() and len(cells[0]) == 2
-    return (label.role == "source" or is_code) and all(_NOTES.match(x.lower()) for x in others)
+    is_term = label.role == "source" and (cells[0] != "Word" or any(cells[1:]))
+    return (is_term or is_code) and all(_NOTES.match(x.lower()) for x in others)
 
 
 def heads_names(heading: str) -> bool:

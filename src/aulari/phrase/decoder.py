@@ -36,7 +36,7 @@ class Block(NamedTuple):
     """Sentences to decode. The arrays run parallel to `text.words`."""
 
     text: Sentences
-    copies: Int32Array  # The target word that is spelt the same, should this one pass through.
+    copies: Sentences  # The target words that are spelt the same, should this one pass through.
     zones: Int32Array
 
 

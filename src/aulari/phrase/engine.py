@@ -9,7 +9,7 @@ import numpy as np
 from aulari.phrase.decoder import Decoded
 from aulari.phrase.model import PhraseModel
 from aulari.phrase.recaser import Recaser, match_sentence_case
-from aulari.phrase.sources import Source, read_sources
+from aulari.phrase.sources import Source, fixed_token, passed_through, read_sources
 from aulari.phrase.weights import named_scores
 from aulari.runtime.arrays import Int64Array
 from aulari.runtime.errors import InputError
@@ -34,6 +34,9 @@ class PhraseEngine:
 
     def fits(self, tokens: Sequence[str]) -> bool:
         return True
+
+    def fixed(self, translation: Sequence[str]) -> str:
+        return fixed_token(translation)
 
     def force(
         self,
@@ -66,8 +69,12 @@ class PhraseEngine:
         tokens = [words[word] for word in decoded.text.words.tolist()]
         if self._recaser:
             self._recaser.restore(tokens, decoded.text, source, links)
+        end = 0
         for i, j in zip(links[0][copied].tolist(), links[1][copied].tolist(), strict=True):
-            tokens[j] = source.spellings[source.text.words[i]]
+            if j >= end:
+                copy = passed_through(source.spellings[source.text.words[i]])
+                end = j + len(copy)
+                tokens[j:end] = copy
 
         bounds = pairwise(decoded.text.starts.tolist())
         scores = decoded.paths.score.tolist()

@@ -44,15 +44,15 @@ def collect_options(
     models: Automaton,
     weights: Weights,
     text: Sentences,
-    copies: Int32Array,
+    copies: Sentences,
     limit: int,
 ) -> Options:
-    """`copies[i]` is the target word that is spelt like `text.words[i]`, should it pass through."""
+    """Row i of `copies` is what `text.words[i]` becomes, should it pass through."""
     found = find_phrases(table, text)
     spanned = found != ABSENT
     passing = ~spanned[:, 0]
     keys = found.astype(np.int64)
-    keys[passing, 0] = -1 - copies[passing]  # A negative phrase is a word that passes through.
+    keys[passing, 0] = -1 - np.flatnonzero(passing)  # A negative phrase is a word passing through.
     spanned[:, 0] = True
     phrases, phrase_of_span = distinct(keys[spanned])
     first_pair = table.pairs.first_pair
@@ -61,10 +61,8 @@ def collect_options(
     spans = np.zeros((*found.shape, 2), np.int32)
     spans[spanned] = np.stack([starts[:-1], starts[1:]], axis=1)[phrase_of_span]
 
-    size, words = (
-        starts[-1],
-        np.sum(np.diff(table.pairs.targets.starts[np.stack(rows)], axis=0) + 1),
-    )
+    size = starts[-1]
+    words = np.diff(table.pairs.targets.starts[np.stack(rows)], axis=0).sum() + len(copies.words)
     score, estimate, outlook = np.empty((3, size), np.float32)
     targets = Sentences(np.empty(words, np.int32), np.zeros(size + 1, np.int64))
     reordering, onward = (
@@ -74,7 +72,7 @@ def collect_options(
     options = Options(
         spans, np.empty(size, np.int64), targets, score, estimate, reordering, onward, outlook
     )
-    _fill(table.pairs, models, weights, (phrases, starts), options)
+    _fill(table.pairs, models, weights, (phrases, starts), copies, options)
     return options
 
 
@@ -84,6 +82,7 @@ def _fill(
     models: Automaton,
     weights: Weights,
     wanted: tuple[Int64Array, Int64Array],
+    copies: Sentences,
     options: Options,
 ) -> None:
     """Gives each of the `wanted` phrases its options, from their start up to the next phrase's."""
@@ -92,11 +91,12 @@ def _fill(
     for n, phrase in enumerate(phrases):
         first = starts[n]
         if phrase < 0:
-            words[bounds[first]], bounds[first + 1] = -1 - phrase, bounds[first] + 1
-            score = UNKNOWN_WORD + weights.phrases[0] - weights.words[0]
-            estimate = score + _language_models(
-                models, weights, words[bounds[first] : bounds[first + 1]]
-            )
+            copy = copies.words[copies.starts[-1 - phrase] : copies.starts[-phrase]]
+            bounds[first + 1] = bounds[first] + len(copy)
+            for i in range(len(copy)):
+                words[bounds[first] + i] = copy[i]
+            score = UNKNOWN_WORD + weights.phrases[0] - weights.words[0] * np.float32(len(copy))
+            estimate = score + _language_models(models, weights, copy)
             options.pair[first], options.score[first] = ABSENT, score
             options.estimate[first] = options.outlook[first] = estimate
             continue

@@ -34,7 +34,8 @@ class Recaser:
         links: tuple[Int64Array, Int64Array],
     ) -> None:
         """Changes `tokens`, which spell `text.words`. Sentences do not get their capital here."""
-        same = source.block.copies[links[0]] == text.words[links[1]]
+        copies = source.block.copies
+        same = copies.words[copies.starts[links[0]]] == text.words[links[1]]
         written = fold_case(source.text, source.spellings, source.ids)
         cues = find_cues(written, self._casing.usually_title, links, same, len(tokens))
         shapes = choose_shapes(self._casing, text, cues)

@@ -15,6 +15,7 @@ from aulari.text.vocabulary import Vocabulary, number
 
 _TOKENS_IN_BLOCK = 3000
 _HYPOTHESIS_TOKENS_IN_BLOCK = 300_000
+_FIXED = "\n"  # No token of a text holds one.
 
 
 class Source(NamedTuple):
@@ -25,6 +26,15 @@ class Source(NamedTuple):
     spellings: list[str]
     ids: Int32Array  # [spelling]: its id in the model's source vocabulary.
     block: Block
+
+
+def fixed_token(translation: Sequence[str]) -> str:
+    """A source token that no table has, and that passes through as all these tokens."""
+    return _FIXED.join([*translation, ""])
+
+
+def passed_through(token: str) -> list[str]:
+    return token.removesuffix(_FIXED).split(_FIXED)
 
 
 def read_sources(
@@ -38,14 +48,13 @@ def read_sources(
         seen = Vocabulary()
         text = number(sentences[start:end], seen.add)
         keys = [word.lower() for word in seen.words] if model.casing else seen.words
-        ids, copies = (
-            np.fromiter(map(v.id_of, keys), np.int32, len(keys)) for v in model.vocabularies
-        )
+        ids = np.fromiter(map(model.vocabularies.source.id_of, keys), np.int32, len(keys))
+        copies = number(list(map(passed_through, keys)), model.vocabularies.target.id_of)
         zones = find_zones(text, seen.words) if model.casing else no_zones(text)
         yield Source(
             sentences[start:end],
             text,
             seen.words,
             ids,
-            Block(text.mapped(ids), copies[text.words], zones),
+            Block(text.mapped(ids), copies.take(text.words), zones),
         )

@@ -21,9 +21,18 @@ _NEXT_BEST = {False: 50, True: 5}
 
 
 def translate_pieces(
-    engine: Engine, pieces: list[list[str]], linked: Sequence[bool], wanted: int, threads: int
+    engine: Engine,
+    pieces: list[list[str]],
+    linked: Sequence[bool],
+    wanted: int,
+    threads: int,
+    *,
+    insists: bool = True,
 ) -> list[list[Hypothesis]]:
-    """At least one hypothesis for each piece, with links for those that are to be `linked`."""
+    """At least one hypothesis for each piece, with links for those that are to be `linked`.
+
+    Unless it `insists`, a piece that fails is not tried again, and has none.
+    """
     if engine.spells and not engine.tokenized:
         lacks = engine.lacks if isinstance(engine, FixedAlphabet) else None
         masked = [mask(piece, lacks) for piece in pieces]
@@ -34,10 +43,11 @@ def translate_pieces(
     for details in False, True:
         rows = [n for n, one in enumerate(masked) if (linked[n] or one.needs_links) == details]
         attempts = _Attempts(engine, wanted, details, threads, given_up)
-        answers = attempts.translate([masked[n].shown for n in rows], _HALVINGS)
+        answers = attempts.translate([masked[n].shown for n in rows], _HALVINGS * insists)
         for n, answer in zip(rows, answers, strict=True):
-            found[n] = list(map(masked[n].restore, answer))
-    if given_up:
+            is_dropped = not insists and answer[0].tokens is masked[n].shown
+            found[n] = [] if is_dropped else list(map(masked[n].restore, answer))
+    if given_up and insists:
         others = f" (and {len(given_up) - 1:,} more)" if given_up[1:] else ""
         progress.warn(
             "Left untranslated, as the model only repeats itself or says too little: "
@@ -55,7 +65,7 @@ class _Attempts:
 
     def translate(self, pieces: list[list[str]], halvings: int) -> list[list[Hypothesis]]:
         """A piece that has no words, or that nothing helps, comes back as it is."""
-        worded = {n: piece for n, piece in enumerate(pieces) if any(map(_has_letters, piece))}
+        worded = {n: piece for n, piece in enumerate(pieces) if any(map(has_letters, piece))}
         fitting = {n: piece for n, piece in worded.items() if self._engine.fits(piece)}
         found = self._ask(fitting, self._wanted)
 
@@ -70,7 +80,7 @@ class _Attempts:
         found |= self._in_halves(too_long, halvings)
 
         self._given_up += [piece for n, piece in worded.items() if not found.get(n)]
-        return [found.get(n) or [_unchanged(piece)] for n, piece in enumerate(pieces)]
+        return [found.get(n) or [unchanged(piece)] for n, piece in enumerate(pieces)]
 
     def _ask(self, pieces: dict[int, list[str]], wanted: int) -> dict[int, list[Hypothesis]]:
         if not pieces:
@@ -111,11 +121,11 @@ class _Attempts:
         return found
 
 
-def _has_letters(token: str) -> bool:
+def has_letters(token: str) -> bool:
     return any(map(str.isalpha, token))
 
 
-def _unchanged(piece: list[str]) -> Hypothesis:
+def unchanged(piece: list[str]) -> Hypothesis:
     return Hypothesis(piece, links=[(i, i) for i in range(len(piece))])
 
 

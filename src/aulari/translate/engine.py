@@ -47,6 +47,14 @@ class Engine(Protocol):
 
 
 @runtime_checkable
+class TakesOrders(Protocol):
+    """An engine whose search can be told what part of a sentence must become."""
+
+    def fixed(self, translation: Sequence[str]) -> str:
+        """A source token that it translates by exactly these tokens."""
+
+
+@runtime_checkable
 class FixedAlphabet(Protocol):
     """An engine that can neither read nor copy some characters."""
 

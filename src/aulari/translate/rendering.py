@@ -1,18 +1,19 @@
 """Looking for the translations of terms in a hypothesis, and putting in those that it lacks."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import pairwise
 
 from aulari.text.hypothesis import Hypothesis
-from aulari.text.tokens import JOINER, bare
+from aulari.text.tokens import JOINER, bare, literal
 from aulari.translate.revision import Revision
-from aulari.translate.terms import Term, units, with_capital
+from aulari.translate.terms import Term, first_word, units, with_capital, with_ending
 
 _SUFFIXING = frozenset(["az", "et", "eu", "fi", "hu", "ka", "kk", "ko", "qu", "ta", "tr", "uz"])
 """Languages that add to any noun or name what others say with prepositions."""
 _LONGEST_SUFFIX = 8
 _LONGEST_AGREEMENT = 2
-_SHORTEST_STEM = 4
+_LONGEST_PARTICLE = 3
+_PARTICLES_IN_A_ROW = 2
 
 
 class Rendering:
@@ -23,37 +24,52 @@ class Rendering:
     ) -> None:
         self._hypothesis, self._source, self._terms = hypothesis, source, terms
         self._suffixes = language in _SUFFIXING
-        self._words = [_folded(token) for token in hypothesis.tokens]
-        self._linked = [
-            {j for i, j in hypothesis.links if term.start <= i < term.end} for term in terms
-        ]
+        self._words = list(map(_folded, hypothesis.tokens))
+        self._linked = [{j for i, j in hypothesis.links if i in term.span} for term in terms]
         self._places: dict[int, range] = {}
         self._taken: set[int] = set()
         choices = [
-            (self._distance(n, place), -len(place), n, place.start, place)
-            for n, term in enumerate(terms)
-            for place in self._occurrences(term)
+            (self._distance(n, place), -len(place), n, place)
+            for n in range(len(terms))
+            for place in self._occurrences(n)
         ]
-        for distance, _, n, _, place in sorted(choices, key=lambda choice: choice[:4]):
-            is_own = not distance or self._is_stray(place, terms[n])
-            if is_own and n not in self._places and self._taken.isdisjoint(place):
+        for *_, n, place in sorted(choices, key=lambda choice: choice[:3]):
+            if n not in self._places and self._taken.isdisjoint(place):
                 self._places[n] = place
                 self._taken.update(place)
-        self.missing = [term for n, term in enumerate(terms) if n not in self._places]
+        self._repeats: list[tuple[int, range]] = []
+        for distance, _, n, place in choices:
+            sources = {i for i, j in hypothesis.links if j in place}
+            is_own = not distance and sources <= set(terms[n].span)
+            if is_own and self._taken.isdisjoint(place):
+                self._repeats.append((n, place))
+                self._taken.update(place)
+
+    @property
+    def missing(self) -> list[Term]:
+        return [term for n, term in enumerate(self._terms) if n not in self._places]
+
+    @property
+    def doubtful(self) -> list[Term]:
+        """Also those whose translation is there twice, or perhaps for another word."""
+        repeated = {n for n, _ in self._repeats}
+        return [
+            term
+            for n, term in enumerate(self._terms)
+            if n not in self._places
+            or n in repeated
+            or (self._distance(n, self._places[n]) and not term.is_name)
+        ]
 
     def revised(self) -> Hypothesis:
-        """With every term, in place of the words that are linked to it."""
+        """With every term, once: one that is missing replaces the words that are linked to it."""
         revision = Revision(self._hypothesis, self._source)
         taken = set(self._taken)
+        for n, place in self._repeats:
+            revision.put(range(0), self._with_particles(place, self._places[n]), [])
         for n, term in enumerate(self._terms):
-            whole = range(term.start, term.end)
-            if n in self._places:
-                place = self._places[n]
+            if place := self._places.get(n, range(0)):
                 target = self._respelt(term, place)
-                if target == self._hypothesis.tokens[place.start : place.stop] and (
-                    self._linked[n] & set(place)
-                ):
-                    continue
             else:
                 place, target = self._replaced(n, taken), term.target
                 taken.update(place)
@@ -62,82 +78,90 @@ class Rendering:
                 while at in taken and at - 1 in taken:
                     at += 1
                 place = range(at, at)
-            revision.put(whole, place, target)
+            revision.put(term.span, place, target)
         return self._with_opening_capital(revision.result())
 
-    def _occurrences(self, term: Term) -> Iterator[range]:
-        wanted = "".join(map(_folded, term.target))
-        most = _LONGEST_SUFFIX if self._suffixes else 0 if term.is_name else _LONGEST_AGREEMENT
-        most = most if len(wanted) >= _SHORTEST_STEM - self._suffixes else 0
+    def _with_particles(self, repeat: range, kept: range) -> range:
+        """Of `X of X`, the `of` goes too."""
+        between = range(min(repeat.stop, kept.stop), max(repeat.start, kept.start))
+        if len(between) > _PARTICLES_IN_A_ROW or not all(
+            len(self._words[j]) <= _LONGEST_PARTICLE
+            and self._words[j].isalpha()
+            and j not in self._taken
+            for j in between
+        ):
+            return repeat
+        return range(min(repeat.start, between.start), max(repeat.stop, between.stop))
+
+    def _occurrences(self, n: int) -> Iterator[range]:
+        wanted = "".join(map(_folded, self._terms[n].target))
         for start in range(len(self._words)):
             text, end = "", start
             while end < len(self._words) and len(text) < len(wanted) and wanted.startswith(text):
                 text, end = text + self._words[end], end + 1
-            ending = text[len(wanted) :]
-            is_form = not ending or (ending.isalpha() and len(ending) <= most)
-            if text.startswith(wanted) and is_form:
-                yield range(start, end)
+            place = range(start, end)
+            if place and text.startswith(wanted) and self._may_end(n, place, text[len(wanted) :]):
+                yield place
+
+    def _may_end(self, n: int, place: range, ending: str) -> bool:
+        """Whether the term with `ending` can pass for an inflected form, and not another word."""
+        if not ending:
+            return True
+        term = self._terms[n]
+        is_short = sum(len(bare(token)) for token in term.target) <= _LONGEST_PARTICLE
+        is_linked = not self._distance(n, place)
+        if self._suffixes:
+            return (
+                ending.isalpha() and len(ending) <= _LONGEST_SUFFIX and (is_linked or not is_short)
+            )
+        may_agree = len(term.target) == 1 and is_linked and not (term.is_name or is_short)
+        return may_agree and ending.isalpha() and len(ending) <= _LONGEST_AGREEMENT
 
     def _distance(self, n: int, place: range) -> int:
         return min((abs(j - k) for j in self._linked[n] for k in place), default=len(self._words))
 
-    def _is_stray(self, place: range, term: Term) -> bool:
-        """Links err, so the term counts wherever it is, unless it is another word's own copy."""
-        text = "".join(self._words[place.start : place.stop])
-        if text != "".join(map(_folded, term.target)) and not self._suffixes:
-            return False
-        return True
-
     def _respelt(self, term: Term, place: range) -> list[str]:
         """The tokens at `place` as the glossary writes them, with any ending."""
-        tokens = self._hypothesis.tokens[place.start : place.stop]
         size = len("".join(self._words[place.start : place.stop]))
         extra = size - len("".join(map(_folded, term.target)))
-        ending = bare(tokens[-1])[-extra:] if extra else ""
-        return [*term.target[:-1], term.target[-1] + ending]
+        ending = bare(self._hypothesis.tokens[place[-1]])[-extra:] if extra else ""
+        return with_ending(term.target, ending)
 
     def _replaced(self, n: int, taken: set[int]) -> range:
-        """The longest run of words that translate term `n` and nothing else."""
-        term, links = self._terms[n], self._hypothesis.links
-        others = {j for i, j in links if not term.start <= i < term.end}
-        own = {j for j in self._linked[n] - taken if self._is_word(j, term)}
-        own = own - others or own
+        """The longest run of words that translate term `n`, with the particles between them."""
+        term = self._terms[n]
+        others = {j for i, j in self._hypothesis.links if i not in term.span}
+        free = {j for j in range(len(self._words)) if j not in taken and self._may_go(j, term)}
+        linked = self._linked[n] & free
+        own = sorted(linked - others or linked)
+        starts, ends = own[:1], []
+        for before, after in pairwise(own):
+            between = range(before + 1, after)
+            if len(between) > _PARTICLES_IN_A_ROW or not all(
+                j in free and (j not in others or len(self._words[j]) <= _LONGEST_PARTICLE)
+                for j in between
+            ):
+                ends.append(before + 1)
+                starts.append(after)
+        runs = map(range, starts, [*ends, max(own, default=0) + 1])
+        return max(runs, key=lambda run: sum(len(self._words[j]) for j in run), default=range(0))
 
-        def may_go(j: int) -> bool:
-            is_filler = j not in others or len(self._words[j]) <= 3
-            return j in own or (
-                j not in taken and is_filler and self._is_word(j, term) and {j - 1, j + 1} <= own
-            )
-
-        runs = [list(run) for goes, run in groupby(range(len(self._words)), may_go) if goes]
-        best = max(runs, key=lambda run: sum(len(self._words[j]) for j in run), default=[])
-        return range(best[0], best[-1] + 1) if best else range(0)
-
-    def _is_word(self, j: int, term: Term) -> bool:
-        """Or a sign of the term's own. The sentence's punctuation and numbers stay."""
+    def _may_go(self, j: int, term: Term) -> bool:
+        """Words may, and the term's own signs. The sentence's punctuation and numbers stay."""
         word = self._words[j]
-        return (
-            any(map(str.isalpha, word))
-            or word == "-"
-            or word in map(_folded, self._source[term.start : term.end])
-        )
+        is_word = any(map(str.isalpha, word)) and not literal(word)
+        return is_word or word in map(_folded, ["-", *self._source[term.start : term.end]])
 
     def _with_opening_capital(self, hypothesis: Hypothesis) -> Hypothesis:
-        """If a translated term now opens a sentence whose source has a capital."""
-        tokens, first = hypothesis.tokens, _first_word(hypothesis.tokens)
-        opening = self._source[_first_word(self._source)]
-        if not tokens or not bare(opening)[0].isupper():
-            return hypothesis
-        if any(t.is_name and bare(t.target[0]) == bare(tokens[first]) for t in self._terms):
-            return hypothesis
-        if not any(bare(tokens[first]).startswith(bare(t.target[0])) for t in self._terms):
+        """If a term's translation now opens a sentence whose source has a capital."""
+        tokens, first = hypothesis.tokens, first_word(hypothesis.tokens)
+        sources = {i for i, j in hypothesis.links if j == first}
+        opening = [term for term in self._terms if sources & set(term.span)]
+        is_capital = bare(self._source[first_word(self._source)])[0].isupper()
+        if not (opening and is_capital) or any(term.is_name for term in opening):
             return hypothesis
         return hypothesis._replace(tokens=tokens[:first] + with_capital(tokens[first:]))
 
 
 def _folded(token: str) -> str:
     return "".join(units(token.strip(JOINER))).lower()
-
-
-def _first_word(tokens: Sequence[str]) -> int:
-    return next((at for at, token in enumerate(tokens) if bare(token)[:1].isalnum()), 0)

@@ -29,6 +29,15 @@ class Term(NamedTuple):
     target: list[str]
     is_name: bool
 
+    @property
+    def span(self) -> range:
+        return range(self.start, self.end)
+
+    def opening(self, piece: list[str]) -> "Term":
+        """With the capital of the sentence, if it has that."""
+        has_capital = first_word(piece) == self.start and piece[self.start][0].isupper()
+        return self._replace(target=with_capital(self.target)) if has_capital else self
+
 
 def units(text: str) -> list[str]:
     """Words and signs, in a form that does not depend on how they were typed or tokenised."""
@@ -62,7 +71,7 @@ class Terms:
         cuts, at = [0], 0
         found: list[list[Term]] = []
         for first, end in pairwise(source.cuts):
-            is_joined = at > first and end - cuts[-2] <= MAX_PIECE + _LONGEST_TERM
+            is_joined = at > first and end - cuts[-2] <= MAX_PIECE
             if is_joined:  # What was taken for the end of a sentence, as in `St. Louis`.
                 cuts.pop()
             elif at < end:
@@ -91,7 +100,7 @@ class Terms:
         for end, node in reversed(ends):
             written = [unit for word in words[start:end] for unit in word]
             is_loud = is_in_capitals(tokens[piece.start : piece.stop])
-            opens = not any(map(str.isalnum, "".join(tokens[piece.start : start])))
+            opens = start - piece.start <= first_word(tokens[piece.start : piece.stop])
             for term, translation in sorted(
                 self._entries[node], key=lambda entry: units(entry[0]) != written
             ):
@@ -154,6 +163,14 @@ def _cased(target: list[str], listed: list[str], written: list[str], opens: bool
 def _all_capitals(words: Iterable[str]) -> bool:
     text = "".join(words)
     return len(text) > 1 and text.isupper()
+
+
+def first_word(tokens: Sequence[str]) -> int:
+    return next((at for at, token in enumerate(tokens) if bare(token)[:1].isalnum()), 0)
+
+
+def with_ending(tokens: list[str], ending: str) -> list[str]:
+    return [*tokens[:-1], tokens[-1] + ending]
 
 
 def with_capital(tokens: list[str]) -> list[str]:

@@ -15,9 +15,9 @@ from aulari.store.folder import write_folder
 from aulari.translate.assembly import Translation, assemble, best_combinations, word_links
 from aulari.translate.attempts import translate_pieces
 from aulari.translate.engine import Engine
-from aulari.translate.imposing import translate_with_terms
+from aulari.translate.imposing import Imposer, Piece
 from aulari.translate.source import read_ordinary, read_tokenized, read_whole
-from aulari.translate.terms import Terms
+from aulari.translate.terms import Term, Terms
 
 MAX_CHARACTERS = 10_000_000
 MAX_NBEST = 10_000
@@ -118,20 +118,17 @@ class Translator:
             read_tokenized(text) if tokenized else read_ordinary(text, self.source)
             for text in texts
         ]
-        terms = []
-        for n, source in enumerate(sources if self._terms else ()):
-            assert self._terms
-            sources[n], found = self._terms.find(source)
-            terms += found
+        terms: list[list[Term]] = []
+        if self._terms:
+            for n, source in enumerate(sources):
+                sources[n], found = self._terms.find(source)
+                terms += found
         pieces = [piece for source in sources for piece in source.pieces()]
         linked = [details or bool(source.marks) for source in sources for _ in source.cuts[1:]]
+        answers = translate_pieces(self.engine, pieces, linked, wanted, self._threads)
         if any(terms):
-            language = base_language(self.target)
-            answers = translate_with_terms(
-                self.engine, pieces, terms, language, linked, wanted, self._threads
-            )
-        else:
-            answers = translate_pieces(self.engine, pieces, linked, wanted, self._threads)
+            imposer = Imposer(self.engine, base_language(self.target), wanted, self._threads)
+            answers = imposer.impose(list(map(Piece, pieces, terms)), answers, linked)
         hypotheses = iter(answers)
         for text, source in zip(texts, sources, strict=True):
             choices = best_combinations(list(islice(hypotheses, len(source.cuts) - 1)), wanted)

@@ -7,9 +7,10 @@ import pytest
 class PhraseBook:
     """A translator that knows a few sentences, and gives any other back in capitals."""
 
-    def __init__(self, known=None, source="en", target="es"):
+    def __init__(self, known=None, source="en", target="es", is_neural=False):
         self.known, self.source, self.target = known or {}, source, target
         self.asked = []
+        self.engine = SimpleNamespace(spells=is_neural)
 
     def translate_aligned(self, texts):
         self.asked += texts

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from aulari.subtitles import Cue
-from aulari.subtitles.breaks import break_costs, ends_sentence
+from aulari.subtitles.breaks import INSIDE_PHRASE, break_costs, ends_sentence
 from aulari.subtitles.markup import VOICE, Run, Tag, parse, plain, render, retag
 from aulari.subtitles.word_times import timed_words
 from aulari.text.sentences import split_sentences
 
 MAX_WORDS = 60
-MAX_WORDS_UNPUNCTUATED = 30
+MAX_WORDS_UNPUNCTUATED = 25
 MAX_WORDS_IN_A_SOUND = 20
 
 # Pauses, in seconds, that end a sentence with no full stop.
 PAUSE_UNPUNCTUATED = 0.7
 PAUSE_BEFORE_A_CAPITAL = 1.0
+PAUSE_IN_A_PHRASE = 2.0
 PAUSE_ANYWHERE = 5.0
 
 # When a long sentence must be cut, on the scale of `breaks`.
@@ -90,7 +91,8 @@ class _Script:
 
     def is_long_pause(self, at: int) -> bool:
         if not self.is_punctuated:
-            return self.pause(at) >= PAUSE_UNPUNCTUATED
+            hesitates = self.breaks[at] >= INSIDE_PHRASE
+            return self.pause(at) >= (PAUSE_IN_A_PHRASE if hesitates else PAUSE_UNPUNCTUATED)
         looks_new = self.texts[at].lstrip("¿¡").istitle() and self.texts[at - 1][-1].isalnum()
         return self.pause(at) >= (PAUSE_BEFORE_A_CAPITAL if looks_new else PAUSE_ANYWHERE)
 

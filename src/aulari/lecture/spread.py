@@ -9,7 +9,8 @@ from itertools import accumulate, groupby, pairwise
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from aulari.lecture.sentences import CueWord, Sentence
+from aulari.lecture.clauses import Translated
+from aulari.lecture.sentences import CueWord
 from aulari.subtitles import Cue, Norm, Word
 from aulari.subtitles.lines import UNBALANCED, Page, breakable
 from aulari.subtitles.markup import Tag, retag
@@ -30,14 +31,6 @@ SPARE_CHARACTERS = 6
 """Lines break between words, so they seldom hold their full length."""
 CUTS_WEIGHED = 7
 """For each border between two cues."""
-
-
-class Translated(NamedTuple):
-    sentence: Sentence
-    words: list[str]
-    """The translation, as markup."""
-    links: list[tuple[int, int]]
-    """(i, j): `words[j]` translates `sentence.words[i]`."""
 
 
 class _Part(NamedTuple):
@@ -124,20 +117,18 @@ def _voiced(word: Word, voice: Tag | None) -> Word:
 
 def _best_cuts(page: Page, slots: list[_Slot], homes: list[list[int]], fixed: bool) -> list[int]:
     """Cuts such that slot s shows `words[cuts[s]:cuts[s + 1]]`."""
-    ways: dict[int, tuple[float, list[int]]] = {0: (0.0, [0])}
+    ways = [(0.0, [0])]
     for slot, choices in zip(slots, _likely_cuts(page, slots, homes), strict=True):
-        ways = {
-            last: min(
-                (
-                    (so_far + cost + _fit(page, first, last, slot, fixed), [*cuts, last])
-                    for first, (so_far, cuts) in ways.items()
-                    if first <= last
-                ),
-                default=(math.inf, []),
-            )
-            for last, cost in choices
-        }
-    return ways[len(page.words)][1]
+        longer = []
+        for last, cost in choices:
+            least, best = math.inf, []
+            for so_far, cuts in ways:
+                if so_far < least and cuts[-1] <= last:
+                    total = so_far + _fit(page, cuts[-1], last, slot, fixed)
+                    least, best = (total, cuts) if total < least else (least, best)
+            longer += [(least + cost, [*best, last])] if best else []
+        ways = sorted(longer)
+    return ways[0][1]
 
 
 def _likely_cuts(
@@ -179,7 +170,7 @@ def _fit(page: Page, first: int, last: int, slot: _Slot, fixed: bool) -> float:
 
 
 def _without_blanks(cues: Sequence[Cue], parts: list[list[_Part]]) -> list[tuple[Cue, list[_Part]]]:
-    """A cue with no words is joined to a neighbour that holds only the same sentence, or dropped."""
+    """A cue with no words joins a neighbour that holds only the same sentence, or else goes."""
     joined: list[tuple[Cue, list[_Part]]] = []
     for cue, own in zip(cues, parts, strict=True):
         if joined:

@@ -2,46 +2,30 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aulari.lecture.sentences import Sentence, find_sentences
-from aulari.lecture.spread import Translated, spread
-from aulari.runtime.progress import remark, task
-from aulari.runtime.threads import blocks
+from aulari.lecture.clauses import translate_sentences
+from aulari.lecture.sentences import find_sentences
+from aulari.lecture.spread import spread
+from aulari.runtime.progress import remark
 from aulari.store.atomic import refuse_to_replace
 from aulari.subtitles import TED, Cue, Norm, Subtitles, find_faults, format_of, read_subtitles
 from aulari.subtitles.faults import summarise
 from aulari.subtitles.lines import Page
-from aulari.subtitles.markup import (
-    Run,
-    Tag,
-    escape,
-    join_words,
-    parse,
-    plain,
-    render,
-    retag,
-    split_words,
-)
 from aulari.subtitles.overlaps import layers, one_at_a_time, without_empty
 from aulari.subtitles.reflow import Draft, Loyalty, reflow
 from aulari.subtitles.timing import MILLISECOND, tick_of
 from aulari.text.files import open_output
 
 if TYPE_CHECKING:
-    from aulari.translate import Translation, Translator
+    from aulari.translate import Translator
 
-SENTENCES_IN_A_BATCH = 256
 LOYALTY = Loyalty(joining=19.0, cutting=6.0)
 """The source's cues give way to the norm, or where they would break the translation badly."""
-
-_ESCAPED_STAND_IN = re.compile(r"&lt;(c\.style\d+|/c)&gt;")
 
 
 def translate_subtitle_file(
@@ -85,7 +69,7 @@ def translate_subtitles(
     spoken, notes = without_empty(subtitles.cues)
     runs = [one_at_a_time(layer, limits) for layer in layers(spoken)]
     sentences = [find_sentences(run, translator.source) for run in runs]
-    translations = iter(list(_translate(list(chain(*sentences)), translator)))
+    translations = iter(translate_sentences(list(chain(*sentences)), translator))
     cues: list[Cue] = []
     for run, said in zip(runs, sentences, strict=True):
         drafts = spread(run, [next(translations) for _ in said], language, limits, keep_times)
@@ -114,54 +98,5 @@ def report_faults(subtitles: Subtitles, norm: Norm) -> None:
         )
 
 
-def _translate(sentences: list[Sentence], translator: Translator) -> Iterator[Translated]:
-    with task(f"Translating subtitles into {translator.target}", len(sentences)) as advance:
-        for block in blocks(len(sentences), SENTENCES_IN_A_BATCH):
-            batch = [_Source(sentences[index]) for index in block]
-            translations = translator.translate_aligned([source.text for source in batch])
-            for source, translation in zip(batch, translations, strict=True):
-                yield Translated(source.sentence, *source.read(translation))
-            advance(len(batch))
-
-
 def _filled(draft: Draft, language: str, norm: Norm) -> Cue:
     return replace(draft.cue, markup=Page(draft.words, language, norm).markup(0, len(draft.words)))
-
-
-class _Source:
-    """A sentence as the translator sees it.
-
-    Each tag is replaced by a numbered stand-in. That has no space in it to shift the links, and
-    whatever else looks like a tag in the translation is known to be text.
-    """
-
-    def __init__(self, sentence: Sentence) -> None:
-        self.sentence = sentence
-        runs = parse(join_words((" ", word.markup) for word in sentence.words))
-        tags = dict.fromkeys(tag for run in runs for tag in run.tags)
-        stand_ins = {tag: Tag("c", f".style{number}") for number, tag in enumerate(tags)}
-        self._originals = {stand_in: tag for tag, stand_in in stand_ins.items()}
-        self.text = render(
-            (Run(run.text, tuple(stand_ins[tag] for tag in run.tags)) for run in runs), encode=str
-        )
-
-    def read(self, translation: Translation) -> tuple[list[str], list[tuple[int, int]]]:
-        """The words of `translation` as markup, and its links as (source word, target word)."""
-        markup = escape(translation.text)
-        if self._originals:
-            markup = retag(
-                _ESCAPED_STAND_IN.sub(r"<\1>", markup),
-                lambda tags: (self._originals[tag] for tag in tags if tag in self._originals),
-            )
-        words = [word for _, word in split_words(markup)]
-        if not words:
-            return [word.markup for word in self.sentence.words], []
-        sources = _owners([word.text for word in self.sentence.words])
-        targets = _owners([plain(word) for word in words])
-        links = [(i, j) for i, j in translation.links if i < len(sources) and j < len(targets)]
-        return words, [(sources[i], targets[j]) for i, j in links]
-
-
-def _owners(words: Sequence[str]) -> list[int]:
-    """For each item of `str.split`, which also cuts at no-break spaces, the word that holds it."""
-    return [index for index, word in enumerate(words) for _ in word.split()]

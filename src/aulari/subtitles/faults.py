@@ -96,7 +96,7 @@ def _time_breaches(cue: Cue, text: str, norm: Norm) -> Iterator[Breach]:
 def _between_cues(cues: list[Cue], norm: Norm) -> Iterator[tuple[int, Breach]]:
     """Cues in different places on the screen do not get in each other's way."""
     following: dict[str, Cue] = {}
-    for index, cue in reversed(sorted(enumerate(cues), key=lambda entry: entry[1].start)):
+    for index, cue in sorted(enumerate(cues), key=lambda entry: entry[1].start)[::-1]:
         if not cue.text.strip():
             continue
         place = place_of(cue)

@@ -150,7 +150,7 @@ class _Search:
             and end - start <= self.longest + ROUNDING
             and end <= timeline.latest[first] + ROUNDING
             and start >= timeline.earliest[last - 1] - ROUNDING
-            and last <= self.page.end_of_cue(first)
+            and self.page.fits(first, last)
         )
 
     def haste(self, first: int, last: int) -> float:

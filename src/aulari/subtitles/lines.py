@@ -75,11 +75,8 @@ class Page:
             return min(best, self._wrapped(first, last, count + 1))
         return best
 
-    def end_of_cue(self, first: int) -> int:
-        """The end of the longest span from `first` that fits the norm's lines."""
-        for _ in range(self.norm.lines):
-            first = self.line_ends[first] if first < len(self.words) else first
-        return first
+    def fits(self, first: int, last: int) -> bool:
+        return last <= self._end_of_lines(first, self.norm.lines)
 
     def markup(self, first: int, last: int) -> str:
         """A span in its best lines, even if it needs more than the norm has."""
@@ -93,37 +90,43 @@ class Page:
         return join_words(words) if "<" in text else text
 
     def _line_ends(self) -> list[int]:
-        ends = []
         forced = len(self.words)
+        ends = [forced]
         for first in reversed(range(len(self.words))):
             fits = bisect_right(self.rights, self.lefts[first] + self.norm.line_length, first) - 1
             ends.append(min(max(fits, first + 1), forced))
             forced = first if self.words[first].joint == "\n" else forced
         return ends[::-1]
 
+    def _end_of_lines(self, first: int, count: int) -> int:
+        for _ in range(count):
+            first = self.line_ends[first]
+        return first
+
     def _full_lines(self, first: int, last: int) -> Iterator[int]:
         while (first := self.line_ends[first]) < last:
             yield first
 
     def _wrapped(self, first: int, last: int, count: int) -> Lines:
-        longest = self.line_ends[first]
+        """The best way to set a span in `count` lines, which are enough for it."""
         if count == 1:
             length = self.length(first, last)
-            return Lines(0.0, (), length, length) if longest >= last else _NO_LINES
+            return Lines(0.0, (), length, length)
         if known := self._known.get((first, last, count)):
             return known
-        best, least = _NO_LINES, math.inf
-        for at in range(min(longest, last - count + 1), first, -1):
-            rest = self._wrapped(at, last, count - 1)
-            if rest is _NO_LINES:
+        best = _NO_LINES
+        for at in range(min(self.line_ends[first], last - count + 1), first, -1):
+            if self._end_of_lines(at, count - 1) < last:
                 break
-            top = self.length(first, at)
+            cost = LINE_BREAK_WEIGHT * self.breaks[at] * (self.words[at].joint != "\n")
+            if cost > best.cost:
+                continue
+            top, rest = self.length(first, at), self._wrapped(at, last, count - 1)
             short, long = min(top, rest.shortest), max(top, rest.longest)
-            cost = rest.cost % UNBALANCED + UNEVEN_LINES * (1 - short / long)
-            cost += LINE_BREAK_WEIGHT * self.breaks[at] * (self.words[at].joint != "\n")
+            cost += rest.cost % UNBALANCED + UNEVEN_LINES * (1 - short / long)
             cost += UNBALANCED * (short < self.norm.balance * long)
-            if cost <= least:
-                best, least = Lines(cost, (at, *rest.starts), short, long), cost
+            if cost <= best.cost:
+                best = Lines(cost, (at, *rest.starts), short, long)
         if self.norm.lines > 2 or count > 2:
             self._known[first, last, count] = best
         return best

@@ -26,7 +26,7 @@ IT COSTS $5 AND $10, SEE https://a.org/_b_?c=d&e AND {{ user.name }} :smile:
 
 > [!note]
 > A QUOTE WITH ![A *SMALL* CAT](cat.png) AND <kbd>enter</kbd> AND <i title="HINT">TAGS</i>.
-> ANOTHER LINE, BY [@smith2020, p. 3].
+> **A FIELD:** SEE \ref{intro} BY [@smith2020, p. 3].
 
 3) AN ITEM <!-- aside --> WITH <file> IN IT
    - [x] DONE

@@ -50,6 +50,7 @@ def test_a_name_in_the_text_is_not_taken_for_a_stand_in(translating):
     [
         ("Pure H<sub>2</sub>O boils.", "Pure x_1 boils."),
         ("Two <code>list</code>s here", "Two x_1 here"),
+        ("<i>Name</i><i>Value</i>", "<s1>Name</s1> <s2>Value</s2>"),
         ("<img src=a>Home", "<n1/>Home"),
         ("The method<code>3</code> works", "The method<n1/> works"),
         ("See <a href=b><code>f</code></a> now", "See x_1 now"),
@@ -63,6 +64,12 @@ def test_a_name_in_the_text_is_not_taken_for_a_stand_in(translating):
 )
 def test_what_the_translator_is_shown(translating, page, shown):
     assert translating("html", page, knowing({shown: shown})) == page
+
+
+def test_the_links_of_a_menu_are_translated_one_by_one(translating):
+    engine = knowing({"Home": "Inicio", "about us": "nosotros"})
+    output = translating("html", "<a>Home</a><a>about us</a> | <a>Home</a>", engine)
+    assert output == "<a>Inicio</a><a>nosotros</a> | <a>Inicio</a>"
 
 
 def test_equal_paragraphs_are_translated_once_and_in_batches(translating, monkeypatch):

@@ -7,13 +7,19 @@ from lxml import etree
 
 from aulari.documents.package import Element, name_of, named
 from aulari.documents.parts import Part, Rewrite, Role
-from aulari.documents.runs import IS_CODE_FONT, Format, format_of, formatted, with_styles
+from aulari.documents.runs import (
+    IS_CODE_FONT,
+    LONGEST_NOTE,
+    Format,
+    format_of,
+    formatted,
+    with_styles,
+)
 
 _WHOLE = 100_000
 _SMALLEST_SCALE = 0.6
 _FULL_BOX = 200
 """A box with so many characters is taken to have no room to spare."""
-_LONGEST_NOTE = 12
 
 
 def rewrite_paragraph(paragraph: Element, rewrite: Rewrite, language: str) -> bool:
@@ -67,7 +73,7 @@ def _part(child: Element) -> Part:
         return Part(Role.BREAK if name_of(child) == "br" else Role.WORD, child, text)
     properties = child.find("{*}rPr")
     if properties is not None and text.strip():
-        if properties.get("baseline", "0").strip("0%") and len(text) <= _LONGEST_NOTE:
+        if properties.get("baseline", "0").strip("0%") and len(text) <= LONGEST_NOTE:
             return Part(Role.NOTE, child, text)
         if any(IS_CODE_FONT(font.get("typeface", "")) for font in properties.iter("{*}latin")):
             return Part(Role.WORD, child, text)

@@ -17,6 +17,7 @@ _NOT_PROSE = literals.any_of(literals.LITERAL.pattern, _LIKE_MARKUP)
 _LETTER = r"[\w--\p{Han}--\p{Hiragana}--\p{Katakana}--\p{Thai}--\p{Hangul}]"
 _FIRST_WORD = regex.compile(rf"(?V1){_LETTER}+").match
 _LAST_WORD = regex.compile(rf"(?V1r){_LETTER}+").match
+_IS_PUNCTUATION = regex.compile(r"[\p{Term}\p{QMark}\p{Pd}\p{Ps}\p{Pe}¿¡…\s]+").fullmatch
 
 
 def tidied(parts: list[Part]) -> list[Part]:
@@ -110,7 +111,9 @@ def _role_of(style: list[Part], before: str) -> Role | None:
         return Role.NOTE
     if any(map(str.isalnum, visible(style))):
         return Role.NOTE if before.isalpha() or before in (".", ",") else Role.WORD
-    return None if visible(style) else Role.HIDDEN
+    if not visible(style):
+        return Role.HIDDEN
+    return None if _IS_PUNCTUATION(visible(style)) else Role.NOTE
 
 
 def _add_word(glued: list[Group], word: list[Part]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import regex
 from markdown_it.token import Token
 
-from aulari.documents.parts import Part, Rewrite, Role, new_text, partners, visible
+from aulari.documents.parts import LINK, Part, Rewrite, Role, new_text, partners, visible
 from aulari.documents.syntax import parser
 from aulari.documents.tags import Tag, TagReader, scan
 from aulari.runtime import progress
@@ -102,10 +102,10 @@ def _part(token: Token, source: str) -> Part:
     if token.type in ("text", "text_special"):
         return Part(Role.TEXT, source, token.content)
     if token.type == "link_open":
-        return Part(Role.OPEN, "[", style="[")
+        return Part(Role.OPEN, "[", style=LINK)
     if token.type == "link_close":
         end = token.meta["label_end"]
-        return _LinkEnd(Role.CLOSE, source[end:], style="[", label=source[1:end])
+        return _LinkEnd(Role.CLOSE, source[end:], style=LINK, label=source[1:end])
     if token.nesting:
         return Part(Role.OPEN if token.nesting > 0 else Role.CLOSE, source, style=token.markup)
     return Part(token.meta.get("role", Role.WORD), source, token.content)

@@ -14,6 +14,7 @@ FORMULA = r"""
         (?: [^\\] | \\[^\[\]] )*? \\{1,2}\]
     | \\begin\{ (?P<environment> [a-zA-Z]{1,30}\*? ) \}
         (?: (?! \\begin\{ (?P=environment) \} ) . ){0,20000}? \\end\{ (?P=environment) \}
+    | \\ [a-zA-Z]{2,}+ (?: \{ [^{}]*+ \} )*+                                  # \ref{intro}
 """
 TEMPLATE_VALUE = r"\{\{ (?: (?!\{\{) . )*? \}\}"
 TEMPLATE_STATEMENT = r"\{% (?: (?!\{%) . )*? %\}"

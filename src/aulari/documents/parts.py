@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
+
+LINK = "a"
+"""The style of a link, in HTML and in Markdown."""
 
 
 class Role(Enum):
@@ -67,4 +70,16 @@ def stretches(parts: list[Part]) -> Iterator[list[Part]]:
         return parts[at].role in (Role.BREAK, Role.OPEN, Role.CLOSE) and at not in paired
 
     for _, run in groupby(range(len(parts)), is_fixed):
-        yield [parts[at] for at in run]
+        yield from _links_apart([parts[at] for at in run])
+
+
+def _links_apart(parts: list[Part]) -> list[list[Part]]:
+    """A row of links with no words between them is a menu, not a sentence."""
+    ends = partners(parts)
+    cuts, depth = [0], 0
+    for at, part in enumerate(parts):
+        if at in ends and part.style == LINK and not depth:
+            cuts += at, ends[at] + 1
+        depth += (part.role is Role.OPEN) - (part.role is Role.CLOSE)
+    pieces = [parts[start:end] for start, end in pairwise([*cuts, len(parts)])]
+    return [parts] if any(map(has_words, pieces[::2])) else pieces

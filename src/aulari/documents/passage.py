@@ -5,13 +5,16 @@ A word that must not change is shown as a name such as `x_1`, which engines take
 copy. As a tag it would leave a hole in its sentence.
 """
 
-import re
 from itertools import count, groupby, pairwise
+
+import regex
 
 from aulari.documents.grouping import groups, tidied
 from aulari.documents.parts import Part, Role, new_text, partners, visible
 
-_MARKER = re.compile(r"(</?[shn]\d+/?>|[xX]_\d+)")
+_MARKER = regex.compile(r"(</?[shn]\d+/?>|[xX]_\d+)")
+# A page's layout may part two elements that have no space between them: NameValue.
+_BETWEEN_LABELS = regex.compile(r"(?<=[\p{Ll}\d](?:</s\d+>)+)(?=(?:<s\d+>)+\p{Lu})")
 
 
 class Passage:
@@ -77,7 +80,7 @@ class Passage:
                 marker = f"<{'h' if role is Role.HIDDEN else 'n'}{next(numbers)}/>"
             self._meanings[marker] = group
             shown.append(marker)
-        return "".join(shown)
+        return _BETWEEN_LABELS.sub(" ", "".join(shown))
 
     def _without_repeats(self, pieces: list[str]) -> list[str]:
         """An engine may say a name twice, or give it a capital."""
@@ -103,7 +106,7 @@ def _without_edges(parts: list[Part]) -> tuple[int, int]:
     """Leaves out what takes no part in a sentence at either end, and styles that cover it all."""
 
     def is_idle(part: Part) -> bool:
-        is_space = part.role is Role.TEXT and part.text.isspace()
+        is_space = part.role is Role.TEXT and not part.text.strip()
         return is_space or part.role in (Role.HIDDEN, Role.NOTE)
 
     ends = partners(parts)

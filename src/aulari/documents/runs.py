@@ -14,6 +14,8 @@ IS_CODE_FONT = re.compile(
     r"|\bmath\b|^symbol$|wingdings",
     re.IGNORECASE,
 ).search
+LONGEST_NOTE = 12
+"""Raised or lowered text of more characters is prose."""
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 # Office splits runs for these, though nothing shows.

@@ -17,9 +17,9 @@ _KEPT = {
 }
 _KEPT_CLASSES = frozenset(["notranslate", "katex", "MathJax", "math"])
 _EMPTY = {
-    **dict.fromkeys(["area", "base", "br", "col", "hr", "link", "meta", "param"], Role.BREAK),
-    **dict.fromkeys(["source", "track", "wbr"], Role.HIDDEN),
-    **dict.fromkeys(["embed", "img", "input"], Role.WORD),
+    **dict.fromkeys(["area", "base", "br", "col", "hr", "input", "link", "meta"], Role.BREAK),
+    **dict.fromkeys(["param", "source", "track", "wbr"], Role.HIDDEN),
+    **dict.fromkeys(["embed", "img"], Role.WORD),
 }
 _STYLES = re.compile(
     "a|abbr|acronym|b|bdi|bdo|big|cite|data|del|dfn|em|font|i|ins|mark|nobr|picture|q|ruby|s|small"
@@ -29,7 +29,7 @@ _ENDS_ITS_LIKE = frozenset(["p", "li", "dt", "dd", "td", "th", "tr", "option"])
 _PROSE = frozenset(["title", "alt", "placeholder", "aria-label"])
 _SUMMARIES = re.compile(r"description|(?:og|twitter):(?:title|description)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s"'/=>]+)(\s*=\s*)("[^"]*"|'[^']*'|[^\s>]*)""")
-_LONGEST_NOTE = 12
+_ITEMS_IN_A_NOTE = 12
 
 
 @dataclass
@@ -136,7 +136,7 @@ class TagReader:
                 kept = []
             if isinstance(item, Part):
                 parts.append(item)
-            elif found := _role_if_kept(item, items[at + 1 : at + _LONGEST_NOTE]):
+            elif found := _role_if_kept(item, items[at + 1 : at + _ITEMS_IN_A_NOTE]):
                 role, kept = found, [item]
                 self._unclosed = [] if item.is_empty else [item.name]
             else:

@@ -9,7 +9,14 @@ from lxml import etree
 
 from aulari.documents.package import Element, name_of, named, value_of
 from aulari.documents.parts import Part, Rewrite, Role
-from aulari.documents.runs import IS_CODE_FONT, Format, format_of, formatted, with_styles
+from aulari.documents.runs import (
+    IS_CODE_FONT,
+    LONGEST_NOTE,
+    Format,
+    format_of,
+    formatted,
+    with_styles,
+)
 
 _CONTAINERS = frozenset(
     ["hyperlink", "ins", "moveTo", "smartTag", "customXml", "sdt", "sdtContent", "dir", "bdo"]
@@ -28,7 +35,6 @@ _IS_CODE_STYLE = re.compile(
 ).search
 _IS_PROSE_FIELD = re.compile(r"\s*(?:HYPERLINK|TOC)\b", re.IGNORECASE).match
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_LONGEST_NOTE = 12
 
 
 class Styles:
@@ -127,7 +133,7 @@ class Story:
             if role is Role.TEXT and not self._is_in_field():
                 self._parts.append(Part(role, format_of(properties), text))
                 continue
-            alone = run.makeelement(run.tag, run.attrib, run.nsmap)  # type: ignore[attr-defined]
+            alone = run.makeelement(run.tag, run.attrib, run.nsmap)  # type: ignore[arg-type]
             alone.extend(deepcopy(each) for each in (properties, child) if each is not None)
             if name == "fldChar":
                 self._mark_field(child.get(named(child, "fldCharType")), alone)
@@ -145,7 +151,7 @@ class Story:
             is_blank_to_fill = len(text) > 2 and value_of(properties, "u")
             return Role.BREAK if is_blank_to_fill else Role.TEXT
         is_raised = value_of(properties, "vertAlign") in ("subscript", "superscript")
-        if is_raised and len(text) <= _LONGEST_NOTE:
+        if is_raised and len(text) <= LONGEST_NOTE:
             return Role.NOTE
         return Role.WORD if self._styles.is_code(properties, self._properties) else Role.TEXT
 

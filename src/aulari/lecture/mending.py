@@ -48,7 +48,7 @@ def _gravity(subtitles: Subtitles, norm: Norm) -> list[int]:
 def _drafts(cues: list[Cue], language: str) -> list[Draft]:
     """Only the line breaks before another speaker or a sound must stay."""
     openings = {sentence.first: sentence for sentence in find_sentences(cues, language)}
-    drafts = [Draft(cue) for cue in cues]
+    drafts = [Draft(cue, is_heard=bool(cue.words)) for cue in cues]
     at = number = 0
     before = ""
     for draft in drafts:

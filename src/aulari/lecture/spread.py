@@ -1,6 +1,7 @@
 """Sharing translated sentences out among the cues in which they were spoken."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,14 +24,17 @@ CHARACTER_OUT_OF_PROPORTION = 0.16
 CHARACTER_TOO_FAST = 0.3
 CHARACTER_TOO_MANY = 0.5
 MISFIT = 12.0
-MISFIT_IN_A_FIXED_CUE = 200.0
+MISFIT_IN_A_FIXED_CUE = 100.0
 NOTHING_IN_A_SHARED_CUE = 6.0
-EMPTY_CUE = 1000.0
+EMPTY_CUE = 160.0
 
 SPARE_CHARACTERS = 6
 """Lines break between words, so they seldom hold their full length."""
 CUTS_WEIGHED = 7
 """For each border between two cues."""
+
+_SPACE = re.compile(r" (?![^<>]*>)")
+"""Not one inside a tag."""
 
 
 class _Part(NamedTuple):
@@ -93,12 +97,15 @@ def spread(
 def _words_and_homes(translated: Translated) -> tuple[list[Word], list[list[int]]]:
     """The words to show, and for each the slots that hold what it translates."""
     sentence, markups = translated.sentence, list(translated.words)
-    markups[0] = sentence.prefix + markups[0]
-    markups[-1] += sentence.suffix
+    *opening, prefix = _SPACE.split(sentence.prefix)
+    suffix, *closing = _SPACE.split(sentence.suffix)
+    markups[0] = prefix + markups[0]
+    markups[-1] += suffix
+    markups = [*opening, *markups, *closing]
     slots = {cue: slot for slot, cue in enumerate(dict.fromkeys(w.cue for w in sentence.words))}
     linked: list[list[CueWord]] = [[] for _ in markups]
     for i, j in translated.links:
-        linked[j].append(sentence.words[i])
+        linked[len(opening) + j].append(sentence.words[i])
     words: list[Word] = []
     homes = []
     for markup, sources in zip(markups, linked, strict=True):
@@ -197,7 +204,7 @@ def _has_words(parts: list[_Part]) -> bool:
 
 def _draft(cue: Cue, parts: list[_Part]) -> Draft:
     """A word's time lies midway between an even pace and the time of what it translates."""
-    draft = Draft(replace(cue, markup="", words=()))
+    draft = Draft(replace(cue, markup="", words=()), is_heard=bool(cue.words))
     parts = [part for part in parts if part.words]
     edges = [cue.start, *(part.start for part in parts[1:]), cue.end]
     for part, (start, end) in zip(parts, pairwise(edges), strict=True):

@@ -14,14 +14,16 @@ BEFORE_CONJUNCTION = 2.5
 BEFORE_PREPOSITION = 3.5
 ANYWHERE = 6.0
 INSIDE_PHRASE = 13.0
-AFTER_ARTICLE = INSIDE_NAME = BESIDE_LONE_MARK = 70.0
+AFTER_ARTICLE = INSIDE_NAME = 70.0
+BESIDE_LONE_MARK = 180.0
 ORPHANS = (4.0, 2.0)
 """Added where a break strands one word of a clause, or two."""
 
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟।]["'”’»)\]]{0,3}$""")
 _CLAUSE_END = re.compile(r"""(?:[,;:—–、，；：،)\]]|--)["'”’»]{0,3}$""")
 _TITLE = re.compile(r"(?:Mrs?|Ms|Dra?|Prof|Sra?|St|Fig|vs|e\.g|i\.e|[A-Z])\.")
-_OPENING_MARKS = frozenset(["-", "–", "—", ">>", "«", "“", "(", "[", "¿", "¡", "「", "（"])
+_OPENERS = frozenset("«“([¿¡「（")
+_OPENING_MARKS = _OPENERS | {"-", "–", "—", ">>"}
 _CLOSING_MARKS = ".,;:!?…»”)]%。、，；：！？」）"
 _PARTICLES = frozenset(["de", "del", "da", "di", "van", "von", "der", "bin", "al"])
 
@@ -83,7 +85,7 @@ def _kind(word: str, language: str | None) -> _Kind:
         before = AFTER_ARTICLE
     elif lower in grammar.leaning_back:
         before = INSIDE_PHRASE
-    elif lower in grammar.conjunctions:
+    elif lower in grammar.conjunctions or word[:1] in _OPENERS:
         before = BEFORE_CONJUNCTION
     elif lower in grammar.prepositions:
         before = BEFORE_PREPOSITION

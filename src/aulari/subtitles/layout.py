@@ -20,7 +20,7 @@ from aulari.subtitles.word_times import settled_times
 
 MAX_PAUSE = 1.5
 """The longest silence, in seconds, that a cue may span."""
-LIKELY_LOAN = 0.2
+LIKELY_LOAN = 0.4
 """The seconds that a cue can count on from a neighbour in its sentence."""
 
 # Costs, on the scale of `breaks`.
@@ -40,6 +40,7 @@ class Timeline:
     starts: list[float]
     ends: list[float]
     opens_sentence: list[bool]
+    """Whether a sentence is known to start then, so that no time is lent across the cut."""
     earliest: list[float]
     latest: list[float]
     """The word is shown only between `earliest` and this."""
@@ -162,5 +163,5 @@ class _Search:
         if (lack := norm.shortest(words) - room) > 0:
             cost += SECOND_TOO_SHORT * lack + TOO_SHORT * (room + loan < norm.min_seconds)
         if (lack := norm.reading_time(self.page.length(first, last), words) - room) > 0:
-            cost += SECOND_TOO_FAST * lack + TOO_FAST * (lack > loan)
+            cost += SECOND_TOO_FAST * lack + TOO_FAST * (lack > loan / 2)
         return cost

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import regex
 
-from aulari.subtitles.breaks import break_costs
+from aulari.subtitles.breaks import AFTER_SENTENCE, break_costs
 from aulari.subtitles.cues import Word
 from aulari.subtitles.markup import Run, join_words, parse, render
 from aulari.subtitles.norms import Norm, width
 
 # Costs, on the scale of `breaks`.
-LINE_BREAK_WEIGHT = 0.6
+LINE_BREAK_WEIGHT = 0.4
 UNEVEN_LINES = 3.0
 UNBALANCED = 10_000.0
 
@@ -46,6 +46,8 @@ class Page:
         self.words = words
         self.norm = norm
         self.breaks = break_costs(texts, language)
+        for at, word in enumerate(words):
+            self.breaks[at] = AFTER_SENTENCE if word.joint == "\n" else self.breaks[at]
         joints = [len(word.joint) for word in words]
         self.rights = [0, *accumulate(map(add, joints, map(width, texts)))]
         """Where `words[:last]` ends, if all were on one line."""
@@ -118,7 +120,7 @@ class Page:
         for at in range(min(self.line_ends[first], last - count + 1), first, -1):
             if self._end_of_lines(at, count - 1) < last:
                 break
-            cost = LINE_BREAK_WEIGHT * self.breaks[at] * (self.words[at].joint != "\n")
+            cost = LINE_BREAK_WEIGHT * self.breaks[at]
             if cost > best.cost:
                 continue
             top, rest = self.length(first, at), self._wrapped(at, last, count - 1)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from operator import and_
 from typing import NamedTuple
 
 from aulari.subtitles.cues import Cue, Word
@@ -36,6 +37,8 @@ class Draft:
     """Each with a start, and in order."""
     sentences: list[int] = field(default_factory=list)
     """For each word, the number of its sentence."""
+    is_heard: bool = False
+    """Whether the words' times come from a recogniser. If not, they are only guesses."""
 
 
 def reflow(
@@ -89,7 +92,9 @@ def _timeline(
             earliest.setdefault(sentence, before)
             latest[sentence] = times[index + 1][0] if index + 1 < len(times) else math.inf
     sentences = [sentence for draft in drafts for sentence in draft.sentences]
-    line.opens_sentence = [True, *(one != other for one, other in pairwise(sentences))]
+    is_known = [draft.is_heard or not at for draft in drafts for at in range(len(draft.words))]
+    changes = [True, *(one != other for one, other in pairwise(sentences))]
+    line.opens_sentence = list(map(and_, is_known, changes))
     line.earliest = [earliest[sentence] for sentence in sentences]
     line.latest = [latest[sentence] for sentence in sentences]
     for at in range(1, len(sentences)):
@@ -99,11 +104,11 @@ def _timeline(
 
 
 def _moved(draft: Draft, start: float, end: float) -> list[float]:
-    """The starts of a draft's words once its cue has these times. Its sentences stay in place."""
+    """The starts of a draft's words once its cue has these times. Heard sentences stay put."""
     starts = [word.start or 0.0 for word in draft.words]
     old, new = [starts[0]], [start]
     for at in range(1, len(starts)):
-        is_new = draft.sentences[at] != draft.sentences[at - 1]
+        is_new = draft.is_heard and draft.sentences[at] != draft.sentences[at - 1]
         if is_new and max(old[-1], start) < starts[at] < min(end, draft.cue.end):
             old.append(starts[at])
             new.append(starts[at])

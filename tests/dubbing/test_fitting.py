@@ -22,7 +22,7 @@ def test_a_sentence_that_fits_starts_on_time_at_the_voices_rate():
 def test_the_pause_after_a_sentence_is_used_rather_than_haste():
     first, second = fitted((1, 3, 4), (8, 10, 2))
     assert first.rate <= 1.05
-    assert second.start == 8
+    assert (first.start, second.start) == (1, 8)
 
 
 def test_a_slow_speaker_is_followed_only_as_far_as_is_natural():

@@ -150,3 +150,25 @@ def test_recordings_joined_end_to_end_are_refused_and_leave_no_file(tmp_path):
     with pytest.raises(InputError, match="jump back"):
         dubbed(media, "dubbed.mp4")
     assert list(tmp_path.iterdir()) == [media]
+
+
+def test_frames_that_avi_stores_out_of_order_get_their_times(tmp_path):
+    output = dubbed(film(tmp_path / "screen.avi", codecs=("libx264", "mp2")), "dubbed.mp4")
+    assert frame_times(output) == pytest.approx(np.arange(100) / 25, abs=0.001)
+
+
+def test_a_film_that_was_cut_short_is_reported(tmp_path, caplog):
+    media = film(tmp_path / "talk.mkv", 15, sound=False)
+    media.write_bytes(media.read_bytes()[: media.stat().st_size // 2])
+    assert heard(dubbed(media, "voice.wav")) == THEIR_TIMES
+    assert "Check that it was copied whole" in caplog.text
+
+
+def test_hevc_keeps_the_tag_that_apples_players_need(tmp_path):
+    def prepare(container):
+        container.streams.video[0].codec_context.codec_tag = "hvc1"
+        container.streams.video[0].options = {"x265-params": "log-level=none:pools=none"}
+
+    media = film(tmp_path / "phone.mov", 1, codecs=("libx265", "aac"), prepare=prepare)
+    with av.open(str(dubbed(media, "dubbed.mp4"))) as container:
+        assert container.streams.video[0].codec_tag == "hvc1"

@@ -76,7 +76,7 @@ def streams_to_copy(source: InputContainer, media: Path, output: Path) -> list[i
             what = "cover" if is_cover(stream) else f"{stream.type} stream"
             warn(
                 f"{output} cannot hold the {what} of {media} (number {stream.index}, "
-                f"{_codec_of(stream)}), so it is left out."
+                f"{_codec_of(stream)}), so it is left out.{way_out}"
             )
     return kept
 

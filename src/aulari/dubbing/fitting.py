@@ -19,13 +19,14 @@ PAUSE = 0.2
 TIME_STEP = 0.05
 """Paths that end closer together than this are one."""
 
+# Costs for each second.
+OFF_ITS_START = 0.2
+OFF_ITS_END = 0.15
+PAST_THE_RECORDING = 10.0
 # Costs for the square of a number of seconds, or of the logarithm of a rate.
-OFF_ITS_START = 1.0
-PAST_THE_RECORDING = 20.0
+FAR_FROM_ITS_START = 1.0
 OFF_THE_VOICES_RATE = 10.0
 CHANGE_OF_RATE = 10.0
-OFF_ITS_END = 0.15
-"""For each second, not squared, since a slow speaker can be far from every rate."""
 
 Floats = NDArray[np.float64]
 
@@ -68,7 +69,7 @@ def fit(lines: Sequence[Line], lengths: Sequence[float], until: float | None) ->
         paths = _extended(paths, line, length)
         if is_last and until is not None:
             overrun = np.maximum(paths.end - max(until, line.end), 0)
-            paths = paths._replace(cost=paths.cost + PAST_THE_RECORDING * overrun**2)
+            paths = paths._replace(cost=paths.cost + PAST_THE_RECORDING * overrun)
         needed_by = math.inf if is_last else lines[index + 1].start - HEAD_STARTS[-1] - PAUSE
         paths = _promising(paths, needed_by)
         steps.append(paths)
@@ -93,7 +94,8 @@ def _extended(paths: _Paths, line: Line, length: float) -> _Paths:
     closeness = 1 / np.maximum(start - paths.end[parent], 1)
     cost = (
         paths.cost[parent]
-        + OFF_ITS_START * (start - line.start) ** 2
+        + OFF_ITS_START * np.abs(start - line.start)
+        + FAR_FROM_ITS_START * (start - line.start) ** 2
         + OFF_ITS_END * np.abs(end - line.end)
         + OFF_THE_VOICES_RATE * np.log(rate) ** 2
         + CHANGE_OF_RATE * closeness * np.log(rate / paths.rate[parent]) ** 2

@@ -1,6 +1,5 @@
 """Writing a recording's streams, packet for packet, with a new sound track among them."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
@@ -13,16 +12,21 @@ from av.container import InputContainer, OutputContainer
 from av.stream import Disposition, Stream
 
 from aulari.dubbing.containers import Kind, add_copy, is_cover, kind_of
+from aulari.dubbing.packets import Copy, timed_packets
 from aulari.dubbing.sound import TRACK_RATE, Sound, as_frame
 from aulari.runtime.errors import InputError
-from aulari.runtime.progress import task
-from aulari.speech.audio import duration_of, open_media, origin_of, refuse_if_too_long
+from aulari.runtime.progress import task, warn
+from aulari.speech.audio import (
+    MAX_MISSING_SECONDS,
+    duration_of,
+    open_media,
+    origin_of,
+    refuse_if_too_long,
+)
 
 BIT_RATES = {"aac": 96_000, "libopus": 64_000, "libmp3lame": 96_000}
 PIECE = TRACK_RATE // 2
 """How many samples are encoded at once, and so how far the track is ahead of the picture."""
-MAX_STEP_BACK = 1.0
-"""In seconds. Rounding can put a packet a little before the one that it follows."""
 
 Clip = tuple[float, Sound]
 """The time at which a sound starts, and the sound."""
@@ -48,18 +52,18 @@ def write_dubbed(
         _copy_metadata(source, target, origin)
         kept = [source.streams[index] for index in streams]
         pictures = [stream for stream in kept if stream.type == "video" and not is_cover(stream)]
-        copies = {stream.index: _Copy(add_copy(target, stream, kind)) for stream in pictures}
+        copies = {stream.index: Copy(add_copy(target, stream, kind)) for stream in pictures}
         # Browsers play the first sound track, and other players the one marked as default.
         track = _Track(target, kind, clips, language)
         for stream in kept:
             if is_cover(stream) and kind.cover == "attachment":
                 _attach_cover(target, stream, media)
             elif stream.index not in copies:
-                copies[stream.index] = _Copy(add_copy(target, stream, kind))
+                copies[stream.index] = Copy(add_copy(target, stream, kind))
         target.start_encoding()
 
         end = 0.0
-        for packet in _packets(source, origin):
+        for packet in timed_packets(source, origin, media):
             if packet.stream.type in ("video", "audio") and packet.pts is not None:
                 reached = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                 refuse_if_too_long(media, reached)
@@ -69,6 +73,8 @@ def write_dubbed(
             if copy := copies.get(packet.stream.index):
                 target.mux(copy.adopt(packet, media))
         track.finish(end)
+        if (duration_of(source) or 0) > origin + end + MAX_MISSING_SECONDS:
+            warn(f"{media} breaks off after {end:.0f} seconds. Check that it was copied whole.")
     return end
 
 
@@ -109,31 +115,6 @@ class _Track:
         self._position += len(piece)
 
 
-class _Copy:
-    """A stream of the output that takes another's packets."""
-
-    def __init__(self, stream: Stream) -> None:
-        self._stream = stream
-        self._last = -math.inf
-
-    def adopt(self, packet: av.Packet, media: Path) -> av.Packet:
-        """Formats refuse a packet that is not decoded after the last, so it is moved a tick."""
-        packet.stream = self._stream
-        if packet.dts is None or self._stream.time_base is None:
-            return packet
-        if (self._last - packet.dts) * packet.time_base > MAX_STEP_BACK:
-            raise InputError(
-                f"The times in {media} jump back, as in recordings that were joined end to end. "
-                "Export it again as one video."
-            )
-        if packet.dts <= self._last:
-            packet.dts = int(self._last) + math.ceil(self._stream.time_base / packet.time_base)
-        if packet.pts is None or packet.pts < packet.dts:
-            packet.pts = packet.dts
-        self._last = packet.dts
-        return packet
-
-
 def _pieces_of(clips: Iterable[Clip]) -> Iterator[Sound]:
     """The clips and the silence before each."""
     position = 0
@@ -144,20 +125,6 @@ def _pieces_of(clips: Iterable[Clip]) -> Iterator[Sound]:
         for done in range(0, len(sound), PIECE):
             yield sound[done : done + PIECE]
         position += silence + len(sound)
-
-
-def _packets(source: InputContainer, origin: float) -> Iterator[av.Packet]:
-    source.flags |= av.container.Flags.gen_pts.value  # AVI and MPEG leave some times out.
-    for packet in source.demux():
-        if not packet.size:
-            continue
-        if is_cover(packet.stream):
-            packet.pts = packet.dts = 0
-        else:
-            shift = round(origin / packet.time_base)
-            packet.pts = None if packet.pts is None else packet.pts - shift
-            packet.dts = None if packet.dts is None else packet.dts - shift
-        yield packet
 
 
 @contextmanager

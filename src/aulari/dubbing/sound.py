@@ -1,5 +1,6 @@
 """A spoken sentence made ready for the track: trimmed, at an even loudness, at its rate."""
 
+import gc
 from fractions import Fraction
 
 import av
@@ -39,7 +40,10 @@ def at_rate(sound: Sound, sample_rate: int, rate: float) -> Sound:
     Piper's own `length_scale` gives neither a proportional nor a repeatable length, so fitting
     with it would take several syntheses of each sentence.
     """
+    # The last sentence's graph holds megabytes, and refers to itself, so only this frees it soon.
+    gc.collect(1)
     graph = Graph()
+    graph.threads = 1
     graph.link_nodes(
         graph.add("abuffer", f"sample_rate={sample_rate}:sample_fmt=flt:channel_layout=mono"),
         *([graph.add("atempo", str(rate))] if rate != 1 else []),

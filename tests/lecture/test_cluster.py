@@ -5,6 +5,7 @@ import socket
 import sys
 import tempfile
 import wave
+from contextlib import chdir
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,7 +14,7 @@ import pytest
 
 from aulari import InputError
 from aulari.lecture import Batch, Settings
-from aulari.lecture.cluster import PRIVATE, plan_workers
+from aulari.lecture.cluster import PRIVATE, Workers, plan_workers
 from aulari.subtitles import read_subtitles
 from tests.conftest import lacking
 
@@ -94,12 +95,14 @@ def treacherous(doomed_node):
 
 
 def test_a_node_that_does_not_see_a_file_says_so(cluster, monkeypatch):
+    def start_elsewhere(self, start=Workers._start):
+        with chdir("elsewhere"):
+            start(self)
+
     Path("elsewhere").mkdir()
-    elsewhere = str(Path("elsewhere").absolute())
+    monkeypatch.setattr(Workers, "_start", start_elsewhere)
     batch = Batch(["."], Settings("en"))
-    with monkeypatch.context() as patch, pytest.raises(InputError, match=r"see the same a\.wav"):
-        patch.setattr("aulari.lecture.cluster.os", SimpleNamespace(**vars(os)))
-        patch.setattr("aulari.lecture.cluster.os.getcwd", lambda: elsewhere)
+    with pytest.raises(InputError, match=r"see the same a\.wav"):
         list(batch.run(cluster.address))
     assert not Path("a.en.vtt").exists()
 

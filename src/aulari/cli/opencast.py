@@ -86,7 +86,7 @@ def _recording(arguments: tuple[str, ...]) -> Path:
     if media.startswith("-"):
         media = next(filter(os.path.isfile, reversed(arguments)), "")
         others = [argument for argument in arguments if argument != media]
-    elif others and not others[0].startswith("-") and os.path.isfile(others[0]):
+    elif others and not others[0].startswith("-") and Path(others[0]).is_file():
         raise InputError("aulari-whisper takes one recording. Use `aulari subtitle` for several.")
     if not media:
         raise InputError("No recording was given. Name it before the options.")

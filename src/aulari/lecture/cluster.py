@@ -60,7 +60,8 @@ def connect(address: str, settings: Settings) -> Iterator["Workers"]:
         raise InputError('--cluster needs Ray. Install it: pip install ".[cluster]"') from None
     if address != "auto":
         address = _answering(address)
-    if not find_node_ids():  # Ray would wait a minute for one.
+    # Ray would wait a minute for a node on this machine.
+    if not find_node_ids():  # type: ignore[no-untyped-call]
         raise InputError(
             "This machine is not a node of a Ray cluster. Start one with `ray start --head`, or "
             "join one with `ray start --address HOST:PORT --num-cpus 0`."
@@ -161,7 +162,7 @@ class Workers:
     def _start(self) -> None:
         """Where a node has gone, the new worker waits for room, and holds nothing up."""
         self._all.append(actor := self._kind.remote())
-        opening = actor.open.remote(self._settings, os.getcwd()).future()
+        opening = actor.open.remote(self._settings, Path.cwd()).future()
         opening.add_done_callback(lambda future: self._started.put((actor, future)))
 
     def _borrow(self) -> tuple[Any, Future[Any]]:
@@ -232,7 +233,7 @@ class _Remote:
 class _Worker:
     """A Ray actor. It returns errors, and what it had to say, for the driver to raise and print."""
 
-    def open(self, settings: Settings, folder: str) -> str | None:
+    def open(self, settings: Settings, folder: Path) -> str | None:
         """What is wrong, if anything. The driver has made the same remarks already."""
         with suppress(OSError):  # Absolute paths work without it.
             os.chdir(folder)

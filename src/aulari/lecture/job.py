@@ -87,7 +87,7 @@ class Job:
                 if making.is_translation:
                     subtitles = worker.translate(source, tag, outputs.format)
                 if digest := outputs.write(subtitles, path, making, self._order.force):
-                    hashes[os.path.abspath(path)] = digest
+                    hashes[path] = digest
                     status = DONE if source.cues else SILENT
                     self.outcome.written.append(path)
                     self._count_faults(subtitles, tag)
@@ -182,11 +182,11 @@ class Job:
         faults = find_faults(subtitles, self._subtitler.norm)
         self.outcome.faults[language] = len({fault.cue for fault in faults})
 
-    def _state(self, language: str, hashes: dict[str, str]) -> str:
+    def _state(self, language: str, hashes: dict[Path, str]) -> str:
         """A hash of all that decides what is due. It survives moving the archive."""
         order = self._order
         asked = language, self._subtitler.targets(language), order.format, order.options
-        files = sorted((os.path.basename(path), digest) for path, digest in hashes.items())
+        files = sorted((path.name, digest) for path, digest in hashes.items())
         return hash_of_text(json.dumps([asked, order.transcript, self.media.stat().st_size, files]))
 
 
@@ -197,11 +197,11 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"Cannot write subtitles in {folder}. Choose another folder with -o.")
 
 
-def _hashes(sidecars: list[Sidecar]) -> dict[str, str]:
+def _hashes(sidecars: list[Sidecar]) -> dict[Path, str]:
     paths = (file.path for file in sidecars if file.format not in SLIDES)
-    return {os.path.abspath(path): hash_of_file(path) for path in paths}
+    return {path: hash_of_file(path) for path in paths}
 
 
 def _hash_if_file(path: str | Path) -> str:
     """A pipe has been read already, and cannot be read again."""
-    return hash_of_file(Path(path)) if os.path.isfile(path) else ""
+    return hash_of_file(Path(path)) if Path(path).is_file() else ""

@@ -59,7 +59,7 @@ class Outputs:
         self._recording: str | None = None
         self._written: dict[str, dict[str, Making]] = {}
         """By the file's name and its hash, the latest last."""
-        if os.path.exists(self.record):
+        if self.record.exists():
             self._read_record()
 
     def path(self, language: str) -> Path:

@@ -1,5 +1,8 @@
 """From files, folders and lists to recordings, each with the folder that its subtitles go to."""
 
+# Unlike those of pathlib, the tests of os.path take a line that is too long to be a name.
+# ruff: noqa: PTH100, PTH111, PTH112, PTH113
+
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,7 +31,7 @@ class Entry(NamedTuple):
 
 
 def is_recording(name: str | Path) -> bool:
-    return os.path.splitext(name)[1].lower() in _RECORDINGS
+    return Path(name).suffix.lower() in _RECORDINGS
 
 
 def find_recordings(given: Sequence[str | Path], output: str | Path | None) -> list[Entry]:

@@ -1,6 +1,5 @@
 """The files that are named after a recording: its subtitles, its text and its slides."""
 
-import os
 import time
 import unicodedata
 from collections import defaultdict
@@ -61,15 +60,15 @@ def language_named(label: str) -> str | None:
 def _list(folder: Path) -> dict[str, list[tuple[str, str | None]]]:
     """Each file with its language, under the recording that it is named after."""
     try:
-        files = sorted(os.listdir(folder))
+        files = sorted(path.name for path in folder.iterdir())
     except OSError:
         files = []
-    recordings = {os.path.splitext(file)[0] for file in files if is_recording(file)}
+    recordings = {Path(file).stem for file in files if is_recording(file)}
     listing = defaultdict(list)
     for file in files:
         if extension(file) not in (*READABLE, TEXT, *SLIDES):
             continue
-        stem = os.path.splitext(plain_name(file))[0]
+        stem = Path(plain_name(file)).stem
         shorter, _, label = stem.rpartition(".")
         readings: list[tuple[str, str | None]] = [(stem, None)]
         if shorter and extension(file) not in SLIDES and (language := language_named(label)):

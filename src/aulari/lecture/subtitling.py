@@ -72,7 +72,7 @@ class Subtitler:
         self._translators: dict[tuple[str, str], Translator] = {}
         self._targets: dict[str, list[str]] = {}
         self._begun: Recording | None = None
-        if self._glossary is not None:
+        if self._glossary:
             self._glossary.check_targets(settings.targets)
         if not settings.targets:
             self._models.check_told()
@@ -100,7 +100,7 @@ class Subtitler:
 
     def choose_translators(self, source: str) -> list[str]:
         """The targets. Stops, before the recording is heard, if one of them has no translator."""
-        if self._glossary is not None:
+        if self._glossary:
             self._glossary.check_targets(self.targets(source))
         for target in self.targets(source):
             self._translator(source, target)
@@ -118,8 +118,7 @@ class Subtitler:
     ) -> Subtitles:
         from aulari.speech import Terms
 
-        is_listed = self._glossary is not None and language != UNDETERMINED
-        terms = Terms(slides, self._glossary.terms(language) if is_listed else ())
+        terms = Terms(slides, self._glossary.terms(language) if self._glossary else ())
         recording = self._open(media)
         words = self._recogniser.transcribe(recording, language, terms, into_english=into_english)
         if not words:
@@ -152,7 +151,7 @@ class Subtitler:
     def _translator(self, source: str, target: str) -> Translator:
         if (source, target) not in self._translators:
             translator = self._models.choose(source, target, or_public=True)
-            if self._glossary is not None:
+            if self._glossary:
                 translator = translator.with_glossary(self._glossary)
             self._translators[source, target] = translator
         return self._translators[source, target]

@@ -86,7 +86,7 @@ class Search:
                 continue
             remark(f"Using the transcript {file.path}.")
             if others := [str(one.path) for one in files if one.language and one != file]:
-                remark(f"It is newer than {', '.join(others)}.")
+                remark(f"Leaving aside {', '.join(others)}.")
             return _ready(subtitles, file.path)
         return None
 

@@ -192,6 +192,7 @@ class _Bars(_Silence):
     def task(self, description: str, total: float | None) -> Iterator[Advance]:
         self._bars.start()
         bar = self._bars.add_task(description, total=total)
+        self._bars.advance(bar, 0)  # The time left needs two readings.
         try:
             yield lambda amount: self._bars.advance(bar, amount)
         finally:

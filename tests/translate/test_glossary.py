@@ -109,7 +109,8 @@ def test_a_term_is_not_cut_where_a_long_sentence_is(mirror):
     [
         ("eu", "bat Pythonekin maparen", "bat Pythonekin maparen"),
         ("eu", "bat pythonekin mapa", "bat Pythonekin mapa"),
-        ("es", "uno Python mapas", "uno Python mapas"),
+        ("es", ("Python los mapas", [(1, 0), (2, 2)]), "Python los mapas"),
+        ("es", ("Python el mapam", [(1, 0), (2, 2)]), "Python el mapa"),
         ("es", "uno Pythones mapaches", "uno Python mapa"),
         ("es", ("uno Python mapa de mapa", [(0, 0), (1, 1), (2, 2), (2, 4)]), "uno Python mapa"),
         ("es", ("uno Python plano de la zona", [(1, 1), (2, 2), (2, 5)]), "uno Python mapa"),

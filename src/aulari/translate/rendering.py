@@ -115,7 +115,9 @@ class Rendering:
                 ending.isalpha() and len(ending) <= _LONGEST_SUFFIX and (is_linked or not is_short)
             )
         may_agree = len(term.target) == 1 and is_linked and not (term.is_name or is_short)
-        return may_agree and ending.isalpha() and len(ending) <= _LONGEST_AGREEMENT
+        beside = self._words[max(place.start - 1, 0) : place.start] + self._words[place.stop :][:1]
+        agrees = ending.isalpha() and any(word.endswith(ending[-1]) for word in beside)
+        return may_agree and agrees and len(ending) <= _LONGEST_AGREEMENT
 
     def _distance(self, n: int, place: range) -> int:
         return min((abs(j - k) for j in self._linked[n] for k in place), default=len(self._words))

@@ -14,6 +14,8 @@ The interval is of the gain by sentence: 95% of 1,000 resamplings of the referen
 With --bare, the English is first put in lower case and stripped of punctuation, as automatic
 captions are. Faults are counted under each norm, in the translations of all the English files and
 in the human files. With --asr, so they are in the transcripts of the recordings in speech/.
+--lectures takes the seven test lectures of en-es-course in place of the talks. They are timed
+sentences, so both languages' cues are cut by Aulari, with the words at an even pace.
 
 With no -m, a phrase-based translator is trained on en-es-course, lectures included.
 --lines keeps that many cues of each talk.
@@ -30,16 +32,17 @@ from pathlib import Path
 from sacrebleu.metrics import CHRF
 
 import aulari
-from aulari.evaluate import Settings
+from aulari.evaluate import Scores, Settings
 from aulari.evaluate.resegment import resegment
 from aulari.lecture.sentences import find_sentences
 from aulari.lecture.translation import translate_subtitles
-from aulari.subtitles import Subtitles, cut_into_cues, find_faults, read_subtitles
+from aulari.subtitles import Subtitles, Word, cut_into_cues, find_faults, read_subtitles
 from aulari.subtitles.faults import count_by_rule
 from aulari.subtitles.markup import escape
 from aulari.subtitles.norms import NORMS, Norm
-from aulari.subtitles.word_times import timed_words
+from aulari.subtitles.word_times import even_pace, timed_words
 from aulari.translate import Translation, Translator
+from benchmarks.corpora import read
 from benchmarks.options import Options, parser
 from benchmarks.report import Row, print_table, remark
 
@@ -80,6 +83,20 @@ def read_talks(options: Options, language: str) -> dict[str, Subtitles]:
         talk = read_subtitles(path)
         talks[path.name.partition(".")[0]] = replace(talk, language=language)
     return talks
+
+
+def read_lectures(options: Options, language: str) -> dict[str, Subtitles]:
+    """The timed sentences of the test lectures, in cues that know nothing of their words' times."""
+    files = (
+        options.data / "en-es-course" / f"lecture-test.{end}" for end in ("doc", language, "times")
+    )
+    words: dict[str, list[Word]] = {}
+    for name, sentence, times in zip(*map(read, files), strict=True):
+        texts = escape(sentence).split()
+        edges = even_pace(texts, *map(float, times.split()))
+        words.setdefault(name, []).extend(map(Word, texts, edges, edges[1:]))
+    cues = {name: cut_into_cues(words[name], language) for name in words}
+    return {name: Subtitles([replace(c, words=()) for c in cues[name]], language) for name in cues}
 
 
 def shortened(talk: Subtitles, until: float) -> Subtitles:
@@ -124,8 +141,8 @@ def by_time(talk: Subtitles, reference: Subtitles) -> Iterable[tuple[str, str]]:
     return zip(map(" ".join, shown), (cue.text for cue in reference.cues), strict=True)
 
 
-def chrf(pairs: list[tuple[str, str]]) -> float:
-    return aulari.score([own for own, _ in pairs], [wanted for _, wanted in pairs]).chrf
+def scores(pairs: list[tuple[str, str]]) -> Scores:
+    return aulari.score([own for own, _ in pairs], [wanted for _, wanted in pairs])
 
 
 def interval(ours: list[tuple[str, str]], theirs: list[tuple[str, str]]) -> str:
@@ -160,10 +177,11 @@ def quality_rows(
             {
                 "chrF": cut.__name__.replace("_", " "),
                 "segments": str(len(ours)),
-                "cue by cue": f"{chrf(theirs):.1f}",
-                "Aulari": f"{chrf(ours):.1f}",
-                "gain": f"{chrf(ours) - chrf(theirs):+.1f}",
+                "cue by cue": f"{scores(theirs).chrf:.1f}",
+                "Aulari": f"{scores(ours).chrf:.1f}",
+                "gain": f"{scores(ours).chrf - scores(theirs).chrf:+.1f}",
                 "interval": interval(ours, theirs) if cut is by_sentence else "",
+                "gain in BLEU": f"{scores(ours).bleu - scores(theirs).bleu:+.1f}",
             }
         )
     return rows
@@ -198,10 +216,12 @@ def main() -> None:
     arguments.add_argument("-m", "--model", metavar="MODEL", help="a translator from English")
     arguments.add_argument("--to", default="es", choices=["es", "fr"], help="default: es")
     arguments.add_argument("--bare", action="store_true", help="strip case and punctuation")
+    arguments.add_argument("--lectures", action="store_true", help="not the talks; es only")
     arguments.add_argument("--asr", metavar="NAME", help="also cut the recordings in speech/")
     options = arguments.parse_args(namespace=Options())
     translator = Remembering(open_translator(options))
-    sources, references = read_talks(options, "en"), read_talks(options, translator.target)
+    reader = read_lectures if options.lectures else read_talks
+    sources, references = reader(options, "en"), reader(options, translator.target)
     for name, talk in sources.items() if options.lines else ():
         until = talk.cues[: options.lines][-1].end
         sources[name] = shortened(talk, until)
@@ -214,7 +234,7 @@ def main() -> None:
     rows = []
     for norm in NORMS.values():
         ours = {name: translate_subtitles(sources[name], translator, norm=norm) for name in sources}
-        rows.append(fault_row("human", references.values(), norm))
+        rows.append(fault_row("reference", references.values(), norm))
         rows.append(fault_row("Aulari, same talks", map(ours.get, references), norm))
         rows.append(fault_row("Aulari, all talks", ours.values(), norm))
         if heard:

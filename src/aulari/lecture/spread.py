@@ -128,7 +128,7 @@ def _best_cuts(page: Page, slots: list[_Slot], homes: list[list[int]], fixed: bo
     for slot, choices in zip(slots, _likely_cuts(page, slots, homes), strict=True):
         longer = []
         for last, cost in choices:
-            least, best = math.inf, []
+            least, best = math.inf, list[int]()
             for so_far, cuts in ways:
                 if so_far < least and cuts[-1] <= last:
                     total = so_far + _fit(page, cuts[-1], last, slot, fixed)

@@ -49,11 +49,11 @@ class Page:
         for at, word in enumerate(words):
             self.breaks[at] = AFTER_SENTENCE if word.joint == "\n" else self.breaks[at]
         joints = [len(word.joint) for word in words]
-        self.rights = [0, *accumulate(map(add, joints, map(width, texts)))]
+        self.rights: list[int] = [0, *accumulate(map(add, joints, map(width, texts)))]
         """Where `words[:last]` ends, if all were on one line."""
-        self.lefts = list(map(add, self.rights, joints))
+        self.lefts: list[int] = list(map(add, self.rights, joints))
         inner_spaces = (len(text.split()) - 1 for text in texts)
-        self.spaces = [0, *accumulate(map(add, joints, inner_spaces))]
+        self.spaces: list[int] = [0, *accumulate(map(add, joints, inner_spaces))]
         self.line_ends = self._line_ends()
         """The end of the longest line that starts at each word. It has at least that word."""
         self._known: dict[tuple[int, int, int], Lines] = {}

@@ -7,21 +7,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from aulari.dubbing import dub
     from aulari.evaluate import score
     from aulari.lecture import subtitle
+    from aulari.lecture.documents import translate_file
     from aulari.runtime.errors import InputError
     from aulari.systems import train
     from aulari.translate import Translator, load
 
-__all__ = ["InputError", "Translator", "load", "score", "subtitle", "train"]
+__all__ = [
+    "InputError",
+    "Translator",
+    "dub",
+    "load",
+    "score",
+    "subtitle",
+    "train",
+    "translate_file",
+]
 
 _HOMES = {
     "InputError": "runtime.errors",
     "Translator": "translate",
+    "dub": "dubbing",
     "load": "translate",
     "score": "evaluate",
     "subtitle": "lecture",
     "train": "systems",
+    "translate_file": "lecture.documents",
 }
 
 

@@ -1,11 +1,18 @@
 import json
+from importlib.resources import files
+from pathlib import Path
 
 import huggingface_hub
+import numpy as np
 import pytest
+from faster_whisper import WhisperModel
+from faster_whisper.audio import pad_or_trim
 from tokenizers import Tokenizer
 
-from aulari.speech import RecogniserError, models
+from aulari.speech import Recogniser, RecogniserError, Recording, models
 from aulari.speech.models import whisper_folder
+from aulari.speech.whisper import Whisper
+from aulari.speech.windows import find_speech, pack
 
 
 @pytest.fixture
@@ -53,3 +60,21 @@ def test_a_model_that_cannot_be_had_says_what_to_do(offline, tmp_path, monkeypat
         with pytest.raises(RecogniserError, match=message):
             whisper_folder(name)
     assert not list(tmp_path.glob("cache/whisper/*"))
+
+
+def test_the_encoder_in_8_bits_stays_near_the_original_in_floats(whisper):
+    folder = whisper_folder(whisper)
+    original = WhisperModel(str(folder), "cpu", compute_type="float32", cpu_threads=1)
+    sound = Recording(files("aulari.demo") / "data/lecture.opus").samples()
+    window = next(pack(find_speech(sound)))
+    features = pad_or_trim(original.feature_extractor(window.samples())[:, :-1])
+    expected = np.array(original.encode(features))[0]
+    found = Whisper(folder, "cpu", 1).encode(window).states
+    assert np.linalg.norm(found - expected) < 0.12 * np.linalg.norm(expected)
+
+
+def test_a_model_in_ctranslate2s_format_alone_runs_too(whisper, tmp_path):
+    for file in filter(Path.is_file, whisper_folder(whisper).iterdir()):
+        (tmp_path / file.name).symlink_to(file)
+    recording = Recording(files("aulari.demo") / "data/lecture.opus")
+    assert Recogniser(tmp_path, "cpu", 1).detect_language(recording) == "en"

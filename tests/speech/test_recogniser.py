@@ -5,56 +5,19 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from aulari.speech import Recogniser, RecogniserError, Recording, recogniser
+from aulari.speech import Recogniser, RecogniserError, Recording, Terms
+from aulari.speech.ability import weakness
 from aulari.speech.audio import RATE
-from aulari.speech.recogniser import Piece
-from aulari.speech.windows import Stretch, Window
 
 DATA = files("aulari.demo") / "data"
 
 
-def heard_by(script, monkeypatch):
-    """The words of 20 s of voice, from a recogniser that hears `script(window, beam)`."""
-    window = Window([Stretch(0, 0, 20, np.zeros(20 * RATE, np.float32))])
-    monkeypatch.setattr(recogniser, "_windows", lambda recording: iter([window]))
+def excerpt(path, seconds):
+    class Excerpt(Recording):
+        def samples(self):
+            yield np.concatenate(list(super().samples()))[: seconds * RATE]
 
-    class Scripted(Recogniser):
-        def decode(self, windows, language, beam=1):
-            return [pieces(*script(window, beam)) for window in windows]
-
-    def pieces(text, seconds):
-        parts = re.findall(r" ?\w+| ?\W", f" {text}")
-        pace = seconds / len(parts)
-        return [Piece(p, [hash(p)], n * pace, (n + 1) * pace) for n, p in enumerate(parts)]
-
-    words = Scripted().transcribe(Recording(DATA / "lecture.opus"), "en")
-    return [word.text for word in words]
-
-
-def test_a_loop_is_decoded_again(monkeypatch):
-    def script(window, beam):
-        again = "Second half." if window.start else "First half."
-        return "and so on " * 10 if beam == 1 else again, window.seconds
-
-    assert heard_by(script, monkeypatch) == ["First", "half.", "Second", "half."]
-
-
-def test_a_window_that_breaks_off_is_decoded_again(monkeypatch):
-    def script(window, beam):
-        return ("Start", 3) if beam == 1 else ("End" if window.start else "Start", window.seconds)
-
-    assert heard_by(script, monkeypatch) == ["Start", "End"]
-
-
-def test_a_loop_that_will_not_go_is_cut_and_reported(monkeypatch, caplog):
-    words = heard_by(lambda window, beam: ("Well" + " so on" * 111, window.seconds), monkeypatch)
-    assert words == ["Well", "so", "on"] * 4
-    assert "repeats itself between 00:00:00.000 and" in caplog.text
-
-
-def test_marks_join_their_words(monkeypatch):
-    text = "¿Well-known? It's 3.5 < x."
-    assert heard_by(lambda window, beam: (text, 20), monkeypatch) == text.split()
+    return Excerpt(path)
 
 
 def test_converted_whisper_hears_the_lecture(whisper):
@@ -65,6 +28,8 @@ def test_converted_whisper_hears_the_lecture(whisper):
     script = re.findall(r"\w+", (DATA / "lecture.en.txt").read_text(encoding="utf-8").lower())
     assert SequenceMatcher(None, heard, script, autojunk=False).ratio() > 0.93
     assert words[0].start < 1.5 and recording.seconds - 2 < words[-1].end <= recording.seconds
+    assert np.median([word.confidence for word in words]) > 0.8
+    assert all(0 < word.confidence <= 1 for word in words)
     with pytest.raises(RecogniserError, match="does not know the language gd"):
         model.transcribe(recording, "gd")
 
@@ -75,14 +40,30 @@ def test_a_doubtful_language_is_reported(whisper, shared, caplog):
 
 
 def test_word_times_match_where_the_clips_were_joined(whisper, shared):
-    class FirstMinute(Recording):
-        def samples(self):
-            yield np.concatenate(list(super().samples()))[: 51 * RATE]
-
     words = Recogniser(whisper, "cpu", 1).transcribe(
-        FirstMinute(shared / "speech/printing.en.opus"), "en"
+        excerpt(shared / "speech/printing.en.opus", 51), "en"
     )
     for line in (shared / "speech/printing.en.tsv").read_text().splitlines()[1:7]:
         start, end, _ = line.split("\t")
         assert min(abs(word.start - float(start)) for word in words) < 0.3
         assert min(abs(word.end - float(end)) for word in words) < 0.3
+
+
+def test_slides_mend_a_name_and_the_wrong_slides_change_nothing(whisper, shared):
+    model = Recogniser(whisper, "cpu", 1)
+    recording = excerpt(shared / "speech/capitan-veneno.es.opus", 24)
+
+    def heard(slides):
+        return " ".join(word.text for word in model.transcribe(recording, "es", Terms(slides)))
+
+    plain, adapted = heard(""), heard("Dedicatoria\nTamayo y Baus, secretario perpetuo\nValdemoro")
+    names = ["Tamayo", "Baus", "Valdemoro"]
+    assert [name for name in names if name not in plain]
+    assert [name for name in names if name not in adapted] == []
+    assert heard("Fotosíntesis\nCloroplastos y tilacoides\nEl ciclo de Calvin, Valdemar") == plain
+
+
+def test_a_size_is_called_poor_only_where_it_is():
+    assert weakness("tiny", "es-ES") is weakness("small", "ca") is weakness("base.en", "en") is None
+    assert "poor in Catalan" in weakness("base", "ca")
+    assert "fine-tuned for Basque" in weakness("large-v3-turbo", "eu")

@@ -21,6 +21,12 @@ def test_times_in_a_window_are_put_back_on_the_recordings_clock():
     assert window.locate(2.5, 4.0) == pytest.approx((90.9, 91.5))
 
 
+def test_the_first_word_of_a_sentence_is_not_left_in_the_music_before_it():
+    window = Window([stretch(1, 2), stretch(31, 33)])
+    assert window.locate(0, 2.6)[0] < 2
+    assert window.locate(0, 2.6, leads_on=True) == pytest.approx((30.9, 31.1))
+
+
 def test_a_window_ends_at_the_longest_pause_once_it_is_nearly_full():
     spans = [(0, 10), (20, 32), (35, 38), (39, 45)]
     packed = pack(stretch(*span) for span in spans)

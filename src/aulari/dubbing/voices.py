@@ -1,7 +1,6 @@
 """Finding, fetching and running a Piper voice."""
 
 import json
-import os
 import re
 import shutil
 import textwrap
@@ -14,6 +13,7 @@ import numpy as np
 from aulari.dubbing.sound import Sound
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import base_language, language_tag, same_language
+from aulari.runtime.onnx import cpu_session, onnx_runtime
 from aulari.runtime.threads import thread_count
 from aulari.store.hub import ConvertedModels, HubError, download
 from aulari.text.files import read_text
@@ -46,23 +46,17 @@ class Voice(Protocol):
 
 class PiperVoice:
     def __init__(self, model: Path, threads: int | None, seed: int) -> None:
-        # ONNX Runtime would otherwise report its use to its makers.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
+        onnx_runtime().set_seed(seed % 2**31)  # A session reads it when it is made.
         import piper
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = thread_count(threads)
-        options.log_severity_level = 4
-        onnxruntime.set_seed(seed % 2**31)  # A session reads it when it is made.
-        self._model = model
+        self._model, threads = model, thread_count(threads)
         text = read_text(_settings_of(model))
         try:
             settings = json.loads(text)
             config = piper.PiperConfig.from_dict(settings)
             code = settings.get("language", {}).get("code") or config.espeak_voice.split("-")[0]
             self.language = language_tag(code)
-            session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
+            session = cpu_session(model, threads)
         except Exception as error:  # ONNX Runtime raises nothing narrower.
             raise self._unusable(error) from error
         self.sample_rate: int = config.sample_rate

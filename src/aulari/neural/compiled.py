@@ -1,7 +1,6 @@
 """Running a Transformer with CTranslate2: in 8 bits on a CPU, and without PyTorch."""
 
 import copy
-import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from aulari.neural.decoding import Beam, Output, Pieces, in_batches, most_steps
+from aulari.runtime.devices import allow_avx512_in_ctranslate2
 from aulari.runtime.errors import InputError
 
 Result = TypeVar("Result")
@@ -44,9 +44,7 @@ class CompiledRunner:
     ) -> None:
         import ctranslate2
 
-        # It stops at AVX2 by itself, since the first processors with AVX-512 slowed down for it.
-        if "AVX512_ICL" in np.show_config(mode="dicts")["SIMD Extensions"].get("found", ()):
-            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+        allow_avx512_in_ctranslate2()
         self._end, self._prefix, self._banned = end, list(prefix), [[piece] for piece in banned]
         self._workers = threads if device == "cpu" else 1
         self._device = device

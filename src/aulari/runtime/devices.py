@@ -1,5 +1,6 @@
-"""Choosing between the CPU and a GPU."""
+"""Choosing between the CPU and a GPU, and among the CPU's instructions."""
 
+import os
 from collections.abc import Callable
 
 from aulari.runtime.errors import InputError
@@ -13,3 +14,11 @@ def choose_device(device: str, count_gpus: Callable[[], int]) -> str:
     if device == "cuda" and not has_gpu:
         raise InputError("No CUDA device was found. Use --device cpu.")
     return "cuda" if has_gpu else "cpu"
+
+
+def allow_avx512_in_ctranslate2() -> None:
+    """It stops at AVX2 by itself, since the first processors with AVX-512 slowed down for it."""
+    import numpy as np
+
+    if "AVX512_ICL" in np.show_config(mode="dicts")["SIMD Extensions"].get("found", ()):
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")

@@ -3,5 +3,7 @@
 from aulari.speech.audio import Recording
 from aulari.speech.models import DEFAULT_MODEL, RecogniserError
 from aulari.speech.recogniser import Recogniser
+from aulari.speech.terms import Terms
+from aulari.speech.timing import WrongTextError
 
-__all__ = ["DEFAULT_MODEL", "Recogniser", "RecogniserError", "Recording"]
+__all__ = ["DEFAULT_MODEL", "Recogniser", "RecogniserError", "Recording", "Terms", "WrongTextError"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, groupby
 from pathlib import Path
+from typing import cast
 
 import av
 import numpy as np
@@ -50,7 +51,7 @@ class Recording:
                     position += hole
                 position += frame.samples
                 refuse_if_too_long(self.path, position / RATE)
-                yield frame.to_ndarray()[0].astype(np.float32) / 2**15
+                yield _samples_of(frame)
         if self._is_damaged and not position:
             raise InputError(f"The sound of {self.path} cannot be decoded. Export it again.")
         if self.seconds and self.seconds - position / RATE > MAX_MISSING_SECONDS:
@@ -114,3 +115,8 @@ def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
         resampler = av.AudioResampler(format="s16", layout="mono", rate=RATE)
         for frame in chain(alike, [None]):
             yield from resampler.resample(frame)
+
+
+def _samples_of(frame: av.AudioFrame) -> Samples:
+    integers = np.frombuffer(cast(bytes, frame.planes[0]), np.int16, frame.samples)
+    return np.divide(integers, 2**15, dtype=np.float32)

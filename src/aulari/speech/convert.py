@@ -1,6 +1,7 @@
 """Whisper from Hugging Face's format to CTranslate2's, with NumPy alone.
 
-Weights are kept in 16 bits, from which CTranslate2 makes 8 as it loads them for a CPU.
+The whole model is kept in 16 bits, for a GPU. A folder inside has it in 8 bits for a CPU: the
+encoder for ONNX Runtime, and the decoder for CTranslate2.
 """
 
 import json
@@ -14,6 +15,9 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 from tokenizers.implementations import ByteLevelBPETokenizer
 
+from aulari.speech.encoder import write_encoder
+from aulari.speech.whisper import CPU_ENCODER
+
 Weights = dict[str, NDArray[np.float16]]
 
 SECONDS_A_TIMESTAMP = 0.02
@@ -24,24 +28,33 @@ class ConversionError(Exception):
 
 
 def convert(original: Path, folder: Path) -> None:
-    """Fills `folder` with all that faster-whisper needs to run the model in `original`."""
+    """Fills `folder` with all that is needed to run the model in `original`."""
     try:
         config = _json(original / "config.json")
         if config.get("model_type") != "whisper":
             raise ConversionError("it has no config.json of a Whisper model")
-        tokenizer = _tokenizer(original)
-        spec = _network(config, _weights(original))
-        spec.register_vocabulary(_vocabulary(tokenizer, config["vocab_size"]))
-        _set_decoding(spec.config, config, _json(original / "generation_config.json"), tokenizer)
-        spec.validate()
+        tokenizer, weights = _tokenizer(original), _weights(original)
+        settings = config | _json(original / "generation_config.json")
+        (folder / CPU_ENCODER).parent.mkdir()
+        write_encoder(config, weights, folder / CPU_ENCODER)
+        # CTranslate2 loads no model without an encoder, so one layer of that stays, unused.
+        decoder = _network(config | {"encoder_layers": 1}, dict(weights))
+        _save(decoder, settings, tokenizer, "int8", (folder / CPU_ENCODER).parent)
+        _save(_network(config, weights), settings, tokenizer, "float16", folder)
     except KeyError as error:
         raise ConversionError(f"it lacks {error}") from error
     except (SafetensorError, TypeError, ValueError) as error:
         raise ConversionError(f"its files cannot be read ({error})") from error
-    spec.optimize("float16")
+
+
+def _save(spec: Any, settings: dict[str, Any], tokenizer: Any, kind: str, folder: Path) -> None:
+    spec.register_vocabulary(_vocabulary(tokenizer, settings["vocab_size"]))
+    _set_decoding(spec.config, settings, tokenizer)
+    spec.validate()
+    spec.optimize(kind)
     spec.save(str(folder))
     tokenizer.save(str(folder / "tokenizer.json"))
-    features = json.dumps({"feature_size": config["num_mel_bins"]})
+    features = json.dumps({"feature_size": settings["num_mel_bins"]})
     (folder / "preprocessor_config.json").write_text(features, encoding="utf-8")
 
 
@@ -129,16 +142,13 @@ def _vocabulary(tokenizer: Any, size: int) -> list[str]:
     return tokens + [f"<|{i * SECONDS_A_TIMESTAMP:.2f}|>" for i in range(size - len(tokens))]
 
 
-def _set_decoding(
-    target: Any, config: dict[str, Any], generation: dict[str, Any], tokenizer: Any
-) -> None:
-    settings = config | generation
+def _set_decoding(target: Any, settings: dict[str, Any], tokenizer: Any) -> None:
     ids = tokenizer.get_vocab()
     target.suppress_ids = settings.get("suppress_tokens") or []
     target.suppress_ids_begin = settings.get("begin_suppress_tokens") or []
     target.lang_ids = list(range(ids["<|startoftranscript|>"] + 1, ids["<|translate|>"]))
     # Word times come from these heads' attention. If none are named, Whisper uses its upper half.
-    layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
+    layers, heads = settings["decoder_layers"], settings["decoder_attention_heads"]
     named = [pair for pair in settings.get("alignment_heads") or [] if pair[0] < layers]
     upper_half = [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
     target.alignment_heads = named or upper_half

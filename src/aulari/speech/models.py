@@ -2,18 +2,16 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from aulari.runtime.devices import choose_device
 from aulari.runtime.errors import InputError
 from aulari.runtime.progress import warn
+from aulari.speech.whisper import Whisper
 from aulari.store.hub import ConversionError, ConvertedModels, HubError, download, is_hub_name
 
 DEFAULT_MODEL = "large-v3-turbo"
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo")
-CONVERSION = 1
+CONVERSION = 2
 """Part of a cached model's name: raise it when `convert` comes to write something else."""
 
 _ALIASES = {"turbo": "large-v3-turbo", "large": "large-v3"}
@@ -27,8 +25,8 @@ class RecogniserError(InputError):
     """The recogniser cannot be had, so no other recording would fare better."""
 
 
-def load_whisper(name: str, device: str, threads: int) -> Any:
-    """A `faster_whisper.WhisperModel`: in 8 bits on a CPU, in 16 on a GPU."""
+def load_whisper(name: str, device: str, threads: int) -> Whisper:
+    """In 8 bits on a CPU, in 16 on a GPU."""
     import ctranslate2
 
     try:
@@ -38,22 +36,25 @@ def load_whisper(name: str, device: str, threads: int) -> Any:
     folder = whisper_folder(name)
     if has_gpu:
         try:
-            model = _load(folder, "cuda", "float16", threads)
-            # CUDA's libraries are looked for only on first use.
-            model.detect_language(features=np.zeros((model.model.n_mels, 1), np.float32))
-            return model
-        except (RecogniserError, RuntimeError) as error:
+            return _load(folder, "cuda", threads)
+        except RecogniserError as error:
             if device == "cuda":
                 raise RecogniserError(f"Cannot use the GPU: {error} Use --device cpu.") from error
             warn(f"Using the CPU, since the GPU failed: {error}")
-    return _load(folder, "cpu", "int8", threads)
+    return _load(folder, "cpu", threads)
+
+
+def official_size(name: str) -> str | None:
+    """Which of OpenAI's own models `name` stands for, if any."""
+    size = name.lower().removeprefix("openai/whisper-")
+    size = _ALIASES.get(size, size)
+    return size if size in SIZES + _ENGLISH_ONLY else None
 
 
 def whisper_folder(name: str) -> Path:
     """The folder of `name` in CTranslate2's format, made on first use."""
-    size = _ALIASES.get(name.lower(), name.lower())
     try:
-        if size in SIZES + _ENGLISH_ONLY:
+        if size := official_size(name):
             return _CACHE.from_hub(f"openai/whisper-{size}", _download, _convert)
         if (folder := Path(name)).is_dir():
             return folder if _is_converted(folder) else _CACHE.from_folder(folder, _convert)
@@ -89,12 +90,10 @@ def _convert(original: Path, draft: Path) -> None:
         raise ConversionError(error) from error
 
 
-def _load(folder: Path, device: str, compute_type: str, threads: int) -> Any:
-    from faster_whisper import WhisperModel
-
+def _load(folder: Path, device: str, threads: int) -> Whisper:
     try:
-        return WhisperModel(str(folder), device, compute_type=compute_type, cpu_threads=threads)
-    except Exception as error:  # The tokeniser's library raises nothing narrower.
+        return Whisper(folder, device, threads)
+    except Exception as error:  # The tokeniser's library and ONNX Runtime raise nothing narrower.
         raise RecogniserError(
             f"Cannot load the recogniser in {folder}: {error}. If it is damaged, delete it."
         ) from error

@@ -3,13 +3,13 @@
 Whisper invents text over silence and music, and costs the same however empty its window is.
 """
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import numpy as np
 
+from aulari.runtime.onnx import onnx_runtime
 from aulari.speech.audio import RATE, Samples
 
 WINDOW_SECONDS = 30.0
@@ -20,6 +20,9 @@ MARGIN_SECONDS = 0.4
 """The silence kept on each side of speech: Whisper punctuates by it."""
 SLACK_SECONDS = 0.1
 """How far a word may reach beyond what the voice detector heard."""
+SHORTEST_WORD_SECONDS = 0.2
+NEAR_SECONDS = 1.5
+"""A voice too short for a word is a click or a note, unless it is this near to a longer one."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,12 @@ class Window:
     def samples(self) -> Samples:
         return np.concatenate([stretch.samples for stretch in self.stretches])
 
-    def locate(self, start: float, end: float) -> tuple[float, float]:
+    def locate(self, start: float, end: float, leads_on: bool = False) -> tuple[float, float]:
         """A word's times in the recording, from its times in the window.
 
         Whisper counts a pause as part of a word, so it is trimmed to the voice it overlaps most.
+        It does the same with music that was taken for a voice. So a word that `leads_on`, as the
+        first of a sentence does, goes to the last voice that it reaches across a long pause.
         """
         placings = []
         for stretch, offset in zip(self.stretches, self._offsets(), strict=False):
@@ -81,9 +86,15 @@ class Window:
             latest = stretch.voice_end + SLACK_SECONDS
             overlap = min(end + shift, latest) - max(start + shift, earliest)
             first, last = (min(max(time + shift, earliest), latest) for time in (start, end))
-            placings.append((overlap, first, last))
-        _, first, last = max(placings)
-        return first, last
+            follows_pause = stretch.voice_start - stretch.start > MARGIN_SECONDS - SLACK_SECONDS
+            is_reached = (
+                leads_on
+                and follows_pause
+                and start + shift < earliest < end + shift + SLACK_SECONDS
+            )
+            placings.append((offset if is_reached else 0.0, overlap, first, last))
+        *_, first, last = max(placings)
+        return round(first, 3), round(last, 3)
 
     def halves(self) -> list["Window"]:
         """Cut at the pause nearest to the middle."""
@@ -137,15 +148,19 @@ def pack(stretches: Iterable[Stretch]) -> Iterator[Window]:
 
 
 def _stretches_of(block: Samples, offset: float) -> list[Stretch]:
-    # The detector runs on ONNX Runtime, which would otherwise report its use to its makers.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    onnx_runtime()  # Before the detector imports it.
     from faster_whisper.vad import VadOptions, get_speech_timestamps
 
     longest = WINDOW_SECONDS - 2 * MARGIN_SECONDS
     options = VadOptions(
         max_speech_duration_s=longest, min_silence_duration_ms=160, speech_pad_ms=0
     )
-    voices = [(voice["start"], voice["end"]) for voice in get_speech_timestamps(block, options)]
+    found = [(voice["start"], voice["end"]) for voice in get_speech_timestamps(block, options)]
+    words = [(start, end) for start, end in found if end - start >= SHORTEST_WORD_SECONDS * RATE]
+    near = NEAR_SECONDS * RATE
+    voices = [
+        (a, b) for a, b in found if any(a < end + near and start < b + near for start, end in words)
+    ]
     borders = [0, *((end + start) // 2 for (_, end), (start, _) in pairwise(voices)), len(block)]
     margin = round(MARGIN_SECONDS * RATE)
     stretches = []

@@ -126,12 +126,15 @@ def test_a_further_language_leaves_the_other_files_alone(phrase_book, heard, for
     assert heard.steps.count("transcribe") == 1
 
 
-def test_a_correction_in_another_format_renews_the_untouched_transcript_too(phrase_book):
+def test_a_correction_in_another_format_is_translated_and_no_transcript_replaced(
+    phrase_book, caplog
+):
     written("en", format="srt")
     written("en")
     edit("talk.en.srt", "mood", "Moon")
-    assert written("en", [phrase_book()]) == ["talk.en.vtt", "talk.es.vtt"]
-    assert (text_of("talk.en.vtt"), text_of("talk.es.vtt")) == ("The Moon.", "THE MOON.")
+    assert written("en", [phrase_book()]) == ["talk.es.vtt"]
+    assert (text_of("talk.en.vtt"), text_of("talk.es.vtt")) == ("The mood.", "THE MOON.")
+    assert "talk.en.vtt lacks the corrections in talk.en.srt" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -174,8 +177,8 @@ def test_aularis_own_files_beside_the_video_count_elsewhere_only_once_corrected(
     written("en", folder="out")
     assert heard.steps == ["transcribe", "transcribe"]
     edit("talk.en.vtt", "mood", "Moon")
-    assert written("en", folder="out") == ["out/talk.en.vtt"]
-    assert text_of("out/talk.en.vtt") == "The Moon."
+    assert written("en", folder="new") == ["new/talk.en.vtt"]
+    assert text_of("new/talk.en.vtt") == "The Moon."
 
 
 def test_corrections_that_cannot_be_read_are_not_passed_over_but_other_json_is(heard):
@@ -251,10 +254,10 @@ def test_force_still_goes_by_a_correction_that_it_does_not_replace(heard):
     assert (text_of("out/talk.en.vtt"), heard.steps) == ("Mine.", [])
 
 
-def test_another_norm_renews_untouched_translations_and_leaving_it_out_does_not(phrase_book):
+def test_another_norm_replaces_nothing_but_says_how_to(phrase_book, caplog):
     written("en", [phrase_book()])
-    assert written("en", [phrase_book()], norm="bbc") == ["talk.es.vtt"]
-    assert written("en", [phrase_book()], norm="BBC") == written("en", [phrase_book()]) == []
+    assert written("en", [phrase_book()], norm="bbc") == []
+    assert "talk.es.vtt was made with other options" in caplog.text
 
 
 def test_a_glossary_reaches_the_recogniser_and_each_version_the_translator(trained, heard):
@@ -262,6 +265,7 @@ def test_a_glossary_reaches_the_recogniser_and_each_version_the_translator(train
         Path("terms.csv").write_text(f"en,es\nmood,{term}\n")
         written("en", [trained], glossary="terms.csv")
         assert term in text_of("talk.es.vtt").lower()
+        Path("talk.es.vtt").unlink()
     assert [list(terms.glossary) for terms in heard.terms] == [["mood"]]
 
 
@@ -286,7 +290,7 @@ def test_a_text_beside_the_video_is_timed_once_and_again_when_edited(phrase_book
     assert "Using the text of talk.en.txt in place of recognition" in caplog.text
     assert written("en", [phrase_book()]) == ["talk.es.vtt"]
     edit("talk.en.txt", "Moon", "Sun")
-    assert written("en", [phrase_book()]) == ["talk.en.vtt", "talk.es.vtt"]
+    assert written("en", [phrase_book()]) == ["talk.es.vtt"]
     assert (text_of("talk.es.vtt"), heard.steps) == ("THE SUN.", ["time", "time"])
 
 
@@ -304,7 +308,8 @@ def test_a_given_transcript_replaces_recognition_but_no_correction(phrase_book, 
     assert (
         aulari.subtitle("talk.wav", "en", transcript="said.txt")["en"].cues[0].text == "The Moon."
     )
-    assert written("en", transcript="said.txt") == ["talk.en.vtt"]
+    assert written("en", transcript="said.txt") == []
+    assert written("en", transcript="said.txt", force=True) == ["talk.en.vtt"]
     edit("talk.en.vtt", "Moon", "Sun")
     written("en", [phrase_book()], transcript="said.txt")
     assert text_of("talk.es.vtt") == "THE SUN."

@@ -170,12 +170,15 @@ class Job:
             return True
         if path == transcript.path or not (earlier := outputs.making(path)):
             return False
-        is_outdated = earlier.origin != making.origin
-        if outputs.untouched(path):
-            # Leaving out an option is more often an oversight than a wish to lose its effect.
-            return is_outdated or making.options not in ("", earlier.options)
+        is_outdated, is_own = earlier.origin != making.origin, bool(outputs.untouched(path))
         if is_outdated and making.is_translation:
+            if is_own:
+                return True
             warn(f"Keeping {path}, which has been edited, although its transcript has changed.")
+        elif is_outdated and is_own:
+            warn(f"{path} lacks the corrections in {transcript.path}. Delete it, or use --force.")
+        elif is_own and making.options not in ("", earlier.options):
+            warn(f"{path} was made with other options. Delete it, or use --force, to renew it.")
         return False
 
     def _count_faults(self, subtitles: Subtitles, language: str) -> None:

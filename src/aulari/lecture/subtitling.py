@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aulari.lecture.settings import Settings
-from aulari.lecture.translation import translate_subtitles
+from aulari.lecture.translation import report_faults, translate_subtitles
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import same_language
 from aulari.runtime.progress import remark, warn
@@ -146,7 +146,9 @@ class Subtitler:
     def _cut(self, words: list[Word], language: str, recording: Recording) -> Subtitles:
         # Some files say that they are shorter than they are.
         end = max([recording.seconds or math.inf, *(word.end or 0 for word in words)])
-        return Subtitles(cut_into_cues(words, language, self.norm, end), language)
+        transcript = Subtitles(cut_into_cues(words, language, self.norm, end), language)
+        report_faults(transcript, self.norm)
+        return transcript
 
     def _translator(self, source: str, target: str) -> Translator:
         if (source, target) not in self._translators:

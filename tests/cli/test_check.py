@@ -89,8 +89,8 @@ def test_a_file_is_mended_in_the_format_that_it_holds():
     check("a.srt", "--fix")
     assert Path("a.srt").read_text() == webvtt.format(BROKEN)
     Path("a.txt").write_text(SRT.format(LONG))
-    with pytest.raises(InputError, match="-o"):
-        check("a.txt", "--fix")
+    check("a.txt", "--fix")
+    assert Path("a.txt").read_text() == SRT.format(BROKEN)
 
 
 def test_times_in_ass_keep_the_norm_in_its_hundredths():

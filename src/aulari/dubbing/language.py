@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import base_language, language_tag, same_language
+from aulari.runtime.languages import language_tag, same_language
+from aulari.subtitles.formats.languages import language_in_name
 
 
 def spoken_language(path: Path | None, stated: str | None, wanted: str | None) -> str | None:
     """What the subtitles state, their file's name and `--to` agree on, if any of them tells."""
     name = path or "The subtitles' text"
-    named = _language_in_name(path) if path else None
+    named = language_in_name(path) if path else None
     claims = [language_tag(code) for code in (stated, named) if code and code != "und"]
     if wanted and claims and not any(same_language(wanted, claim) for claim in claims):
         raise InputError(
@@ -25,16 +26,3 @@ def spoken_language(path: Path | None, stated: str | None, wanted: str | None) -
             "Choose one with --to."
         )
     return claims[0] if claims else None
-
-
-def _language_in_name(path: Path) -> str | None:
-    """As in `talk.en.vtt`, `talk.spa.forced.srt` or `en.vtt`."""
-    parts = path.name.split(".")[:-1]
-    for part in reversed(parts[1:] or parts):
-        try:
-            # Nearly any three letters, such as `new` or `old`, are the code of some language.
-            if len(base_language(part)) == 2:
-                return part
-        except InputError:
-            continue
-    return None

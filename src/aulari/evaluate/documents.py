@@ -57,7 +57,7 @@ def read_document(path: str | Path) -> Document:
         if "-->" in line and re.match(_CUE_TIMES, line):
             raise InputError(
                 f"{name}, line {number}: these are a cue's times, which would be scored as text. "
-                "Give subtitles as a file whose name ends in .srt or .vtt."
+                "Give subtitles as a file with their extension, such as .srt or .vtt."
             )
     return Document(name, lines, is_decomposed=_is_decomposed(data))
 

@@ -12,13 +12,12 @@ from typing import NamedTuple
 
 from aulari.lecture.mending import mend
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import base_language
 from aulari.store.atomic import new_file, refuse_to_replace
 from aulari.subtitles import TED, Fault, Norm, Subtitles, find_faults, format_of, read_subtitles
-from aulari.subtitles.formats.languages import known_language
+from aulari.subtitles.formats.languages import language_in_name
 from aulari.subtitles.formats.ttml_head import parse_xml
 from aulari.subtitles.timing import tick_of
-from aulari.text.files import open_output, plain_name, read_text
+from aulari.text.files import open_output, read_text
 
 BACKUP = ".orig"
 
@@ -55,7 +54,7 @@ def check_file(
         return Checked(path, subtitles, faults, len(faults))
 
     is_printed = str(output) == "-"
-    format = _own_format(path, read) if output is None or is_printed else format_of(output)
+    format = (read.format or format_of(path)) if output is None or is_printed else format_of(output)
     mended = mend(subtitles, norm, tick_of(format))
     if output is None and mended is subtitles:
         return Checked(path, subtitles, faults, len(faults))
@@ -69,27 +68,6 @@ def check_file(
     with open_output(output) as file:
         file.write(text)
     return Checked(path, mended, find_faults(mended, norm), len(faults), Path(output), backup)
-
-
-def language_in_name(path: Path) -> str | None:
-    """As in `talk.es.vtt` or `talk.spa.forced.srt`."""
-    for part in reversed(plain_name(path).split(".")[1:-1]):
-        # Nearly any three letters, such as `new` or `old`, are the code of some language.
-        if (language := known_language(part)) and len(base_language(language)) == 2:
-            return language
-    return None
-
-
-def _own_format(path: Path, subtitles: Subtitles) -> str:
-    """What a file holds counts for more than its name."""
-    if subtitles.ass_script or subtitles.ttml_head:
-        return "ass" if subtitles.ass_script else "ttml"
-    has_extras = any(cue.notes or cue.settings or cue.identifier for cue in subtitles.cues)
-    if has_extras or subtitles.closing_notes or subtitles.header != "WEBVTT":
-        return "vtt"
-    if (format := format_of(path)) == "txt":
-        raise InputError(f"{path} is not named as subtitles are. Name the mended file with -o.")
-    return format
 
 
 def _refuse_to_lose_text(path: Path, mended: str, format: str) -> None:

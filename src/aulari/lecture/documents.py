@@ -56,6 +56,6 @@ def translate_file(
             source, output, translator, norm=find_norm(norm), keep_times=keep_times, force=force
         )
     elif is_subtitle_file(output):
-        raise InputError(f"{output} would be subtitles, so the input must be a .srt or .vtt file.")
+        raise InputError(f"{output} would be subtitles, so the input must be a subtitle file.")
     else:
         translate_lines(source, output, translator, nbest)

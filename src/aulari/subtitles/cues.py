@@ -68,6 +68,8 @@ class Subtitles:
     """All of an ASS file but its cues: information, styles, comments, drawings, fonts."""
     ttml_head: str = ""
     """A TTML document without its body."""
+    format: str | None = field(default=None, compare=False)
+    """That of the file that they were read from, whatever its name said."""
 
     def render(self, format: str) -> str:
         """The text of a file in `format`: vtt, srt, ttml, txt, json, sbv or ass."""

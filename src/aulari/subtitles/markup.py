@@ -64,7 +64,7 @@ def unescape(text: str) -> str:
 
 def plain(markup: str) -> str:
     """What a viewer reads."""
-    return unescape(TAG.sub("", markup))
+    return markup if _is_plain(markup) else unescape(TAG.sub("", markup))
 
 
 def parse(markup: str, decode: Callable[[str], str] = unescape) -> list[Run]:
@@ -115,6 +115,10 @@ def join_words(words: Iterable[tuple[str, str]]) -> str:
 def tidy(runs: Iterable[Run]) -> str:
     """The markup of `runs`, with single spaces and no empty line."""
     return _joined((joint, _voiced_throughout(word)) for joint, word in _words(_merged(runs)))
+
+
+def _is_plain(markup: str) -> bool:
+    return "<" not in markup and "&" not in markup
 
 
 def _merged(runs: Iterable[Run]) -> Iterator[Run]:

@@ -52,16 +52,17 @@ def read_subtitles(path: str | Path, language: str | None = None) -> Subtitles:
             f"{path} is over {MAX_SIZE // 10**6} MB, the limit for subtitles. Split it."
         )
     text = UNPRINTABLE.sub("", text)
-    if not text.strip():
+    format = _format_in(text, path) if text.strip() else None
+    if format is None:
         subtitles = Subtitles()
-    elif (format := _format_in(text, path)) == "ttml":
+    elif format == "ttml":
         subtitles = ttml_reading.read(text, path, language)
     else:
         subtitles = _READERS[format](text, path)
     if not subtitles.cues:
         warn(f"{path} has no cues.")
     has_word_times = bool(webvtt.INLINE_TIME.search(text))
-    return replace(subtitles, cues=unroll(subtitles.cues, has_word_times))
+    return replace(subtitles, cues=unroll(subtitles.cues, has_word_times), format=format)
 
 
 def _format_in(text: str, path: Path) -> str:

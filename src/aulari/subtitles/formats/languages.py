@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import language_tag, same_language
+from aulari.runtime.languages import base_language, language_tag, same_language
 from aulari.runtime.progress import remark, warn
 from aulari.subtitles.cues import Cue
 from aulari.text.files import plain_name
@@ -25,6 +25,16 @@ def known_language(code: str) -> str | None:
     except InputError:
         return None
     return None if tag == "und" else tag
+
+
+def language_in_name(path: Path) -> str | None:
+    """As in `talk.es.vtt`, `talk.spa.forced.srt` or `es.vtt`."""
+    parts = plain_name(path).split(".")[:-1]
+    for part in reversed(parts[1:] or parts):
+        # Nearly any three letters, such as `new` or `old`, are the code of some language.
+        if (language := known_language(part)) and len(base_language(language)) == 2:
+            return language
+    return None
 
 
 def stated_language(header: str) -> str | None:
@@ -75,8 +85,7 @@ def _shown_at_once(cues: Sequence[Labelled]) -> list[str]:
 
 def _choose(languages: list[str], wanted: str | None, path: Path) -> str:
     holds = f"{path} holds subtitles in {' and '.join(languages)}"
-    in_name = known_language(Path(Path(plain_name(path)).stem).suffix.removeprefix("."))
-    if asked := language_tag(wanted) if wanted else in_name:
+    if asked := language_tag(wanted) if wanted else language_in_name(path):
         fitting = [language for language in languages if same_language(language, asked)]
         if fitting:
             chosen = asked if asked in fitting else fitting[0]

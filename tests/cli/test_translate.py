@@ -61,7 +61,7 @@ def test_subtitles_are_translated_by_sentence_into_the_format_of_the_output(run,
         (["--score", "-"], "cannot both be standard input"),
         (["-m", "./en-se"], "no folder of that name"),
         (["missing.txt"], "missing.txt"),
-        (["-o", "out.srt"], "must be a .srt or .vtt"),
+        (["-o", "out.srt"], "must be a subtitle file"),
     ],
 )
 def test_a_wrong_call_gets_one_message(run, model, tmp_path, options, message):

@@ -33,7 +33,7 @@ INTERRUPTED = 130
 @click.option(
     "--asr",
     metavar="NAME",
-    help="A Whisper size, a Hugging Face name or a folder. Default: chosen for the device.",
+    help="A Whisper size, a Hugging Face name or a folder. Default: large-v3-turbo.",
 )
 @click.option(
     "--slides",

@@ -35,7 +35,7 @@ class Recogniser:
         self._device = device
         self._threads = thread_count(threads)
         self._begun: tuple[Recording, Iterator[Encoded]] | None = None
-        self._warned: set[str] = set()
+        self._warned = {"und"}
 
     def detect_language(self, recording: Recording) -> str | None:
         """The language at the start of `recording`; None if nobody speaks."""
@@ -65,6 +65,20 @@ class Recogniser:
         into_english: bool = False,
     ) -> list[Word]:
         """The words spoken in `recording`, with their times and confidences."""
+        size = official_size(self.name)
+        if size and language not in self._warned:
+            self._warned.add(language)
+            if warning := weakness(size, language):
+                warn(warning)
+        return self._hear(recording, language, terms, into_english)
+
+    def time_text(self, recording: Recording, language: str, text: str) -> list[Word]:
+        """The words of `text`, unchanged, with the times at which they are said."""
+        return time_words(text, self._hear(recording, language, Terms()), language, recording)
+
+    def _hear(
+        self, recording: Recording, language: str, terms: Terms, into_english: bool = False
+    ) -> list[Word]:
         heard: list[Heard] = []
         windows = self._windows(recording)
         if not (first := list(islice(windows, 1))):
@@ -82,10 +96,6 @@ class Recogniser:
                 done = ready[-1].window.end
         return with_terms(heard, listener.lexicon.terms)
 
-    def time_text(self, recording: Recording, language: str, text: str) -> list[Word]:
-        """The words of `text`, unchanged, with the times at which they are said."""
-        return time_words(text, self.transcribe(recording, language), language, recording)
-
     def _listener(
         self, recording: Recording, language: str, terms: Terms, into_english: bool
     ) -> Listener:
@@ -99,9 +109,6 @@ class Recogniser:
             raise RecogniserError(
                 f"Whisper {size} was not trained to translate. Choose medium or large-v3."
             )
-        if size and language not in self._warned and (warning := weakness(size, language)):
-            self._warned.add(language)
-            warn(warning)
         written, lexicon = "en" if into_english else language, Lexicon(terms, voice.encode)
         return Listener(self._whisper, voice, written, recording.path, lexicon)
 

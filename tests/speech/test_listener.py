@@ -12,11 +12,15 @@ from aulari.speech.terms import Lexicon
 from aulari.speech.whisper import Encoded, Piece
 from aulari.speech.windows import Stretch, Window
 
+SAID = "This much, at least, was really said by the lecturer at the end of the day."
 
-def pieces(text, end, start=0):
+
+def pieces(text, end, start=0, chance=0.5):
     parts = re.findall(r" ?\w+| ?\W", f" {text}")
     times = np.linspace(start, end, len(parts) + 1)
-    return [Piece(p, [hash(p)], times[n], times[n + 1], np.log(0.5)) for n, p in enumerate(parts)]
+    return [
+        Piece(p, [hash(p)], times[n], times[n + 1], np.log(chance)) for n, p in enumerate(parts)
+    ]
 
 
 def words_by(script):
@@ -37,7 +41,8 @@ def heard_by(script):
 
 
 def halves(window):
-    return pieces("Second half." if window.start else "First half.", window.seconds)
+    """At a speaker's pace."""
+    return pieces(" ".join(f"w{n}" for n in range(round(window.seconds * 2))), window.seconds)
 
 
 @pytest.mark.parametrize(
@@ -45,12 +50,15 @@ def halves(window):
     [
         pieces("and so on " * 10, 20),
         pieces("It breaks off", 3),
-        pieces("It is all said.", 19.8) + pieces("Subtitles by the community.", 20, 19.8),
+        pieces(SAID, 19.8) + pieces("Subtitles by the community.", 20, 19.8),
+        pieces(SAID, 16) + pieces("Subscribe to the channel!", 20, 16, 0.05),
+        pieces("After", 3)
+        + pieces("a stretch that it skipped, Whisper goes on to the end.", 20, 3),
     ],
 )
-def test_a_loop_a_break_or_credits_over_silence_are_decoded_again(failure):
-    heard = heard_by(lambda window, beam: failure if beam == 1 else halves(window))
-    assert heard == "First half. Second half."
+def test_loops_breaks_credits_and_skips_are_decoded_again(failure):
+    heard = heard_by(lambda window, beam: failure if beam == 1 else halves(window)).split()
+    assert (heard.count("w0"), len(heard)) == (2, 40)
 
 
 def test_a_loop_that_will_not_go_is_cut_and_reported(caplog):
@@ -68,7 +76,12 @@ def test_credits_that_will_not_go_are_cut_and_reported(caplog):
     assert "invents words between" in caplog.text
 
 
+def test_a_lecturer_who_clearly_thanks_the_audience_is_believed(caplog):
+    said = pieces(SAID, 18) + pieces("Thanks for watching!", 20, 18, 0.9)
+    assert heard_by(lambda window, beam: said) == f"{SAID} Thanks for watching!"
+
+
 def test_marks_join_their_words_and_do_not_count_for_their_confidence():
-    words = words_by(lambda window, beam: pieces("¿Well-known? It's 3.5 < x.", 20))
+    words = words_by(lambda window, beam: pieces("¿Well-known? It's 3.5 < x.", 20))[:5]
     assert [word.text for word in words] == ["¿Well-known?", "It's", "3.5", "<", "x."]
     assert (words[0].confidence, words[-1].confidence) == pytest.approx((0.5 * 0.5, 0.5))

@@ -56,6 +56,6 @@ def test_no_guess_swallows_the_neighbour_of_a_term_or_a_number_or_a_sure_word():
     [(4, "", "Euler"), (0, "", "oiler"), (0, "and Euler", "Euler"), (-3, "and Euler", "oiler")],
 )
 def test_a_close_guess_stays_only_if_the_lecture_has_the_term_elsewhere(gain, rest, expected):
-    window = Heard(said("so oiler says"), {Guess(1, 2, "Euler", "Euler", False, False): gain})
+    window = Heard(said("so oiler says"), {Guess(1, 2, "Euler", "Euler", False, False, 0.5): gain})
     words = with_terms([window, Heard(said(rest), {})], ["Euler", "Gauss", "Noether", "Abel"])
     assert (words[1].text, words[1].start, words[1].end) == (expected, 1, 2)

@@ -21,7 +21,8 @@ SHARE_OF_RIGHT_SLIDES = 0.3
 """Of their terms, that are heard in the lecture."""
 
 # The least gain in log probability at which a guess stays.
-FOR_AN_EXPECTED_TERM = -1.25
+FOR_AN_EXPECTED_TERM = -0.5
+FOR_DOUBT = -3.5  # Added to that, as far as Whisper doubted what it heard.
 FOR_ANOTHER_TERM = 1.5
 FOR_AN_INFLECTION = 2.5
 FOR_ANOTHER_EVERYDAY_WORD = 5.0
@@ -90,7 +91,7 @@ def _least_gain(guess: Guess, is_expected: bool) -> float:
         return FOR_ANOTHER_EVERYDAY_WORD
     if guess.is_inflection:
         return FOR_AN_INFLECTION
-    return FOR_AN_EXPECTED_TERM if is_expected else FOR_ANOTHER_TERM
+    return FOR_AN_EXPECTED_TERM + FOR_DOUBT * guess.doubt if is_expected else FOR_ANOTHER_TERM
 
 
 def _in_place_of(heard: Sequence[Word], text: str, gain: float) -> Iterator[Word]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 _ALIKE = str.maketrans("cqzvywj", "kksbiui", "h")
-_CONFUSED = str.maketrans("eioudbgm", "aaaatpkn")
+_CONFUSED = str.maketrans("eioudfbgm", "aaaattpkn")
 _DOUBLED = re.compile(r"(\D)\1+")
 
 
@@ -21,8 +21,8 @@ def sounds(text: str) -> str:
 
 
 def _outline(sounds: str) -> str:
-    """With one vowel for all, and one consonant for each pair that is easily confused."""
-    return _DOUBLED.sub(r"\1", sounds.translate(_CONFUSED))
+    """With one vowel for all, and one consonant for each set that is easily confused."""
+    return _DOUBLED.sub(r"\1", sounds.translate(_CONFUSED).removesuffix("r"))
 
 
 class SoundAlikes:

@@ -21,12 +21,12 @@ COMMON_TOKENS = 3000
 """Whisper numbers its tokens by frequency. A word among the first so many needs no help."""
 MAX_WORDS = 4
 """That one term may have been heard as."""
-GUESSES_IN_A_WINDOW = 12
+GUESSES_IN_A_WINDOW = 20
 
 LEAST_LIKENESS = 0.55
 HIGH_LIKENESS = 0.8
 LIKENESS_WEIGHT = 10
-LEAST_PROMISE = 6.0
+LEAST_PROMISE = 5.5
 """The weighted likeness, the logarithm of the chance that Whisper was wrong, and 1 for a term that
 it spells with several tokens."""
 
@@ -58,6 +58,8 @@ class Guess(NamedTuple):
     """Whether the two differ only in their endings, so that both may be right words."""
     is_everyday: bool
     """Whether the term is one token, which Whisper would usually write if it were said."""
+    doubt: float
+    """The chance that Whisper gave to its being wrong there."""
 
 
 class _Span(NamedTuple):
@@ -88,8 +90,8 @@ class Lexicon:
         if not self.terms or not (spans := list(_spans(words))):
             return []
         likeness = self._alikes.likeness([span.heard for span in spans])
-        sure = [math.prod(w.confidence or 0 for w in words[s.first : s.last]) for s in spans]
-        promise = LIKENESS_WEIGHT * likeness + np.log(1.001 - np.array(sure))[:, None]
+        doubts = np.array([_doubt(words[span.first : span.last]) for span in spans])
+        promise = LIKENESS_WEIGHT * likeness + np.log(doubts + 0.001)[:, None]
         promise += self._is_unusual
         is_promising = (promise >= LEAST_PROMISE) & (likeness >= LEAST_LIKENESS)
         pairs = np.argwhere(is_promising | (likeness >= HIGH_LIKENESS))
@@ -116,13 +118,18 @@ class Lexicon:
         shared = Prefix.similarity(term.lower(), span.heard.lower())
         is_inflection = shared >= max(min(len(term), len(span.heard)) - 1, 3)
         text = span.opening + text + span.closing
-        return Guess(span.first, span.last, term, text, is_inflection, is_everyday=tokens == 1)
+        doubt = _doubt(words[span.first : span.last])
+        return Guess(span.first, span.last, term, text, is_inflection, tokens == 1, doubt)
 
     def _is_rare(self, term: str) -> bool:
         if not (3 if term[0].isupper() else 4) <= len(term) <= MAX_LETTERS:
             return False
         first, *others = self._encode(f" {term.lower()}")
         return bool(others) or first >= COMMON_TOKENS
+
+
+def _doubt(words: Sequence[Word]) -> float:
+    return 1 - math.prod(word.confidence or 0 for word in words)
 
 
 def _spans(words: Sequence[Word]) -> Iterator[_Span]:

@@ -6,6 +6,7 @@ Whisper invents text over silence and music, and costs the same however empty it
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,9 @@ SLACK_SECONDS = 0.1
 SHORTEST_WORD_SECONDS = 0.2
 NEAR_SECONDS = 1.5
 """A voice too short for a word is a click or a note, unless it is this near to a longer one."""
+LONGEST_NOTE_SECONDS = 1.0
+CLEAR_VOICE = 0.8
+_DETECTOR_FRAME = 512
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,13 @@ class Stretch:
     @property
     def seconds(self) -> float:
         return len(self.samples) / RATE
+
+    def is_clear(self) -> bool:
+        """Notes of music pass for a voice only briefly, and never convince the detector."""
+        if self.voice_end - self.voice_start > LONGEST_NOTE_SECONDS:
+            return True
+        frames = np.pad(self.samples, (0, -len(self.samples) % _DETECTOR_FRAME))
+        return bool(_detector().get_vad_model()(frames).max() > CLEAR_VOICE)
 
     def halves(self) -> list["Stretch"]:
         """Cut at the quietest twentieth of a second in the middle third."""
@@ -96,13 +107,32 @@ class Window:
         *_, first, last = max(placings)
         return round(first, 3), round(last, 3)
 
-    def halves(self) -> list["Window"]:
-        """Cut at the pause nearest to the middle."""
+    def voice_between(self, start: float, end: float) -> float:
+        """The seconds of voice between two times of the window."""
+        return sum(seconds for _, seconds in self._voices(start, end))
+
+    def is_clear_between(self, start: float, end: float) -> bool:
+        """Whether they reach a voice that is surely one, or none at all."""
+        reached = [stretch for stretch, seconds in self._voices(start, end) if seconds]
+        return not reached or any(stretch.is_clear() for stretch in reached)
+
+    def halves(self, near: float | None = None) -> list["Window"]:
+        """Cut at the pause nearest to this time, or else to the middle."""
         if len(self.stretches) == 1:
             return [Window([half]) for half in self.stretches[0].halves()]
         offsets = self._offsets()
-        cut = min(range(1, len(self.stretches)), key=lambda at: abs(offsets[at] - offsets[-1] / 2))
+        time = offsets[-1] / 2 if near is None else near
+        cut = min(range(1, len(self.stretches)), key=lambda at: abs(offsets[at] - time))
         return [Window(self.stretches[:cut]), Window(self.stretches[cut:])]
+
+    def _voices(self, start: float, end: float) -> Iterator[tuple[Stretch, float]]:
+        for stretch, offset in zip(self.stretches, self._offsets(), strict=False):
+            shift = stretch.start - offset
+            last, first = (
+                min(end + shift, stretch.voice_end),
+                max(start + shift, stretch.voice_start),
+            )
+            yield stretch, max(last - first, 0)
 
     def _offsets(self) -> list[float]:
         return [0.0, *accumulate(stretch.seconds for stretch in self.stretches)]
@@ -147,15 +177,22 @@ def pack(stretches: Iterable[Stretch]) -> Iterator[Window]:
         yield Window(waiting)
 
 
-def _stretches_of(block: Samples, offset: float) -> list[Stretch]:
+def _detector() -> Any:
     onnx_runtime()  # Before the detector imports it.
-    from faster_whisper.vad import VadOptions, get_speech_timestamps
+    from faster_whisper import vad
 
+    return vad
+
+
+def _stretches_of(block: Samples, offset: float) -> list[Stretch]:
+    detector = _detector()
     longest = WINDOW_SECONDS - 2 * MARGIN_SECONDS
-    options = VadOptions(
+    options = detector.VadOptions(
         max_speech_duration_s=longest, min_silence_duration_ms=160, speech_pad_ms=0
     )
-    found = [(voice["start"], voice["end"]) for voice in get_speech_timestamps(block, options)]
+    found = [
+        (voice["start"], voice["end"]) for voice in detector.get_speech_timestamps(block, options)
+    ]
     words = [(start, end) for start, end in found if end - start >= SHORTEST_WORD_SECONDS * RATE]
     near = NEAR_SECONDS * RATE
     voices = [

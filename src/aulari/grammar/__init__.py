@@ -1,0 +1,1 @@
+"""Stochastic inversion transduction grammars, and the phrase pairs of their best parses."""

@@ -43,7 +43,7 @@ class _Side(NamedTuple):
 
 def train_phrase_model(
     text: TrainingText, recipe: PhraseRecipe, run: Run, *, tokenized: bool
-) -> tuple[PhraseModel, str]:
+) -> tuple[PhraseModel, dict[str, str]]:
     """The model, and the fingerprint of its corpus."""
     stages, threads = run.stages, run.threads
     with stages.timed("tokenising"), progress.task("Tokenising"):
@@ -78,7 +78,7 @@ def train_phrase_model(
             )
     decoder = Decoder(table, models, _starting_weights(len(ngrams)))
     model = PhraseModel(vocabularies, decoder, ngrams, recipe.search, casing)
-    return _tuned(model, text, recipe, run, data), data
+    return _tuned(model, text, recipe, run, data), {"fingerprint": data}
 
 
 def _encode_sides(text: TrainingText, tokenized: bool) -> tuple[_Side, _Side]:

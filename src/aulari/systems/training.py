@@ -124,9 +124,9 @@ def _train_engine(
 ) -> Engine:
     """Adds to `training` what the pipeline has to tell."""
     if isinstance(recipe, PhraseRecipe):
-        model, training["corpus"]["fingerprint"] = train_phrase_model(
-            text, recipe, run, tokenized=tokenized
-        )
+        model, told = train_phrase_model(text, recipe, run, tokenized=tokenized)
+        training["corpus"]["fingerprint"] = told.pop("fingerprint")
+        training |= told
         return PhraseEngine(model)
     assert isinstance(recipe, NeuralRecipe)
     # PyTorch's idle threads would spin on the cores that the kernels' threads need.

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from aulari.align import Links
+from aulari.align.spans import PairSpans
 from aulari.corpus.arrays import Bitext, Vocabularies
-from aulari.phrase.scoring import Phrases, extract_table
+from aulari.phrase.scoring import FEATURES, Phrases, extract_table
 from aulari.runtime.arrays import starts_of
 from aulari.text.vocabulary import Vocabulary, encode
 
 
-def table_of(pairs, **settings):
+def table_of(pairs, listed=None, only_listed=False, **settings):
     """{(source, target): (scores, reordering, links)} from (source, target, links) triples."""
     sources, targets, rows = zip(*pairs, strict=True)
     words = Vocabularies(Vocabulary(), Vocabulary())
@@ -25,7 +26,9 @@ def table_of(pairs, **settings):
     )
     flat = np.array([link for row in rows for link in row], np.int16).reshape(-1, 2)
     links = Links(flat[:, 0].copy(), flat[:, 1].copy(), starts_of(list(map(len, rows))))
-    table = extract_table(corpus, words, links, Phrases(**settings), threads=2).pairs
+    table = extract_table(
+        corpus, words, links, Phrases(**settings), 2, listed, only_listed=only_listed
+    ).pairs
     phrases = np.repeat(np.arange(table.sources.size), np.diff(table.first_pair))
     spelt = [
         [" ".join(vocabulary.words[w] for w in row) for row in side.rows()]
@@ -38,7 +41,29 @@ def table_of(pairs, **settings):
     return dict(zip(zip(*spelt, strict=True), values, strict=True))
 
 
-def consistent_pairs(source, target, links, longest):
+def spans_of(rows, features=0):
+    """From rows of sentence, source start and end, target start and end, and features."""
+    columns = np.array(rows, np.float32).reshape(-1, 5 + features).T
+    places = (column.astype(np.int16) for column in columns[1:5])
+    return PairSpans(columns[0].astype(np.int32), *places, columns[5:].T.copy())
+
+
+def random_pairs(chance):
+    pairs = []
+    for _ in range(300):
+        source, target = (
+            chance.choices(words, k=chance.randint(1, 6)) for words in ("abcd", "wxyz")
+        )
+        links = {(chance.randrange(len(source)), chance.randrange(len(target))) for _ in range(3)}
+        pairs.append((" ".join(source), " ".join(target), sorted(links)))
+    return pairs
+
+
+def phrases_at(pair, a, b, c, d):
+    return " ".join(pair[0].split()[a:b]), " ".join(pair[1].split()[c:d])
+
+
+def consistent_spans(source, target, links, longest):
     source, target = source.split(), target.split()
     for a, b in combinations(range(len(source) + 1), 2):
         for c, d in combinations(range(len(target) + 1), 2):
@@ -48,22 +73,34 @@ def consistent_pairs(source, target, links, longest):
                 and (True, True) in inside
                 and all(s == t for s, t in inside)
             ):
-                yield " ".join(source[a:b]), " ".join(target[c:d])
+                yield a, b, c, d
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_pairs_and_probabilities_equal_the_definition(seed):
+@pytest.mark.parametrize(
+    ("seed", "kinds"), list(enumerate(["linked"] * 3 + ["linked listed", "listed"]))
+)
+def test_pairs_and_probabilities_equal_the_definition(seed, kinds):
     chance = random.Random(seed)
-    pairs = []
-    for _ in range(300):
-        source, target = (
-            chance.choices(words, k=chance.randint(1, 6)) for words in ("abcd", "wxyz")
-        )
-        links = {(chance.randrange(len(source)), chance.randrange(len(target))) for _ in range(3)}
-        pairs.append((" ".join(source), " ".join(target), sorted(links)))
-    counts = Counter(found for pair in pairs for found in consistent_pairs(*pair, longest=4))
+    pairs = random_pairs(chance)
+    rows, listed = [], None
+    if "listed" in kinds:
+        for n, pair in enumerate(pairs):
+            source, target = (chance.sample(range(len(s.split()) + 1), 2) for s in pair[:2])
+            rows.append((n, *sorted(source), *sorted(target)))
+        listed = spans_of(rows)
+    if "linked" in kinds:
+        rows += [(n, *span) for n, pair in enumerate(pairs) for span in consistent_spans(*pair, 4)]
+    counts = Counter(phrases_at(pairs[n], *span) for n, *span in rows)
     totals = Counter(phrase for pair in counts.elements() for phrase in pair)
-    table = table_of(pairs, length=4, translations=1000, discount=0, partition_tokens=100)
+    table = table_of(
+        pairs,
+        listed,
+        kinds == "listed",
+        length=4,
+        translations=1000,
+        discount=0,
+        partition_tokens=100,
+    )
     assert table.keys() == counts.keys()
     for (source, target), count in counts.items():
         inverse, _, direct, _, rarity, *_ = table[source, target][0]
@@ -101,3 +138,49 @@ def test_pruning_keeps_the_frequent_and_the_short():
 
 def test_a_word_that_is_never_a_phrase_alone_still_has_a_translation():
     assert ("house", "etxean") in table_of([("in house", "etxean", [(0, 0), (1, 0)])])
+
+
+def test_listing_the_consistent_pairs_gives_the_usual_table():
+    pairs = random_pairs(random.Random(7))
+    rows = [(n, *span) for n, pair in enumerate(pairs) for span in consistent_spans(*pair, 7)]
+    usual = table_of(pairs, translations=1000)
+    table = table_of(pairs, spans_of(rows), only_listed=True, translations=1000)
+    assert table.keys() == usual.keys()
+    for pair, (scores, reordering, masks) in usual.items():
+        assert np.allclose([*table[pair][0], *table[pair][1]], [*scores, *reordering], atol=1e-4)
+        assert table[pair][2] == masks
+
+
+def test_a_listed_pair_is_weighed_by_the_links_inside_it():
+    pairs = [("a b c", "x y z", [(0, 0), (0, 2), (1, 2), (2, 1)]), ("a", "w", [(0, 0)])]
+    scores, _, masks = table_of(pairs, spans_of([(0, 0, 2, 0, 2)]))["a b", "x y"]
+    # w(a|x) = 1 and w(x|a) = 1/3; b and y are linked outside, and are each 1/4 of their text.
+    assert np.exp(scores[[1, 3]]) == pytest.approx([1 / 4, 1 / 3 / 4])
+    assert scores[-2:].tolist() == [1, 1]
+    assert masks == [0b01, 0]
+
+
+def test_listed_features_are_the_best_of_a_pair_and_lower_for_pairs_not_listed():
+    pairs = [("a b", "x y", [(0, 0), (1, 1)])] * 2 + [("in house", "etxean", [(0, 0), (1, 0)])]
+    rows = [(0, 0, 1, 0, 1, -3, -1), (0, 1, 2, 1, 2, -5, -np.inf), (1, 0, 1, 0, 1, -2, -4)]
+    table = table_of(pairs, spans_of(rows, features=2))
+    added = {pair: scores[len(FEATURES) :].tolist() for pair, (scores, *_) in table.items()}
+    assert added["a", "x"] == [-2, -1]
+    assert added["b", "y"] == [-5, -100]
+    assert added["a b", "x y"] == added["house", "etxean"] == [-6, -101]
+
+
+def test_listed_pairs_that_change_a_number_or_are_empty_or_too_long_are_dropped():
+    pairs = [("room 204", "aula 17", []), (" ".join("a" * 21), "x", [])]
+    rows = [(0, 0, 2, 0, 2), (0, 0, 1, 0, 0), (1, 0, 21, 0, 1), (1, 0, 20, 0, 1)]
+    assert table_of(pairs, spans_of(rows)).keys() == {(" ".join("a" * 20), "x")}
+
+
+def test_with_nothing_listed_words_still_have_translations():
+    table = table_of([("a b", "x y", [(0, 0), (1, 1)])], spans_of([], 2), only_listed=True)
+    assert table.keys() == {("a", "x"), ("b", "y")}
+
+
+def test_a_listed_pair_outside_its_sentence_is_refused():
+    with pytest.raises(ValueError, match="outside its sentence"):
+        table_of([("a", "x", [(0, 0)])], spans_of([(0, 0, 2, 0, 1)]))

@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache
 
 VOWEL, CONSONANT = "V", "C"  # Capitals, so that no letter of a lower-case word is one of them.
-_PLAIN_VOWELS = "aeiouyıæøœə" + "аеиоуыэюяіє" + "αεηιουω"  # noqa: RUF001
+_PLAIN_VOWELS = "aeiouyıæøœə" + "аеиоуыэюяіє" + "αεηιουω"
 
 
 @cache

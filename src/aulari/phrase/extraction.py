@@ -43,15 +43,15 @@ class Span(NamedTuple):
 
 def occurrences(
     given: LinkedSide, other: LinkedSide, partition: Partition, longest: int
-) -> Records:
+) -> list[Records]:
     parts = []
     token = 0
     while token < len(given.text.words):
         found = np.empty(_BUFFER, OCCURRENCE)
         sentence = int(np.searchsorted(given.text.starts, token, side="right")) - 1
         token, size = _extract(given, other, partition, longest, sentence, token, found)
-        parts.append(found[:size].view(np.uint8))  # NumPy copies records field by field.
-    return np.concatenate(parts).view(OCCURRENCE)
+        parts.append(found[:size])
+    return parts
 
 
 @inner
@@ -64,7 +64,7 @@ def _partition_of(words: Int32Array, span: Span, partitions: int) -> int:
 
 
 @inner
-def _sentence(side: LinkedSide, n: int) -> LinkedSide:
+def sentence_of(side: LinkedSide, n: int) -> LinkedSide:
     start, end = side.text.starts[n], side.text.starts[n + 1]
     text = Sentences(side.text.words[start:end], side.text.starts)
     first, last = side.first_link[start:end], side.last_link[start:end]
@@ -81,7 +81,7 @@ def _is_consistent(other: LinkedSide, linked: Span, given: Span) -> bool:
 
 
 @inner
-def _describe(phrase: Record, side: LinkedSide, span: Span, partitions: int) -> int:
+def describe(phrase: Record, side: LinkedSide, span: Span, partitions: int) -> int:
     """Fills in `phrase`, and returns the sum of its literals."""
     log_weight, unlinked, literals = 0.0, 0, 0
     for i in range(span.start, span.end):
@@ -96,7 +96,7 @@ def _describe(phrase: Record, side: LinkedSide, span: Span, partitions: int) -> 
 
 
 @inner
-def _orientation(given: LinkedSide, other: LinkedSide, span: Span, j: int, step: int) -> int:
+def orientation(given: LinkedSide, other: LinkedSide, span: Span, j: int, step: int) -> int:
     """How `span` lies to word `j`, just before its translation (`step` -1) or just after (1)."""
     if not 0 <= j < len(other.last_link):
         at_edge = span.start == 0 if step < 0 else span.end == len(given.last_link)
@@ -132,15 +132,15 @@ def _extract_at(
         for left in range(first, max(last - longest, -1), -1):
             if left < first and other.last_link[left] != UNLINKED:
                 break
-            previous = _orientation(given, other, span, left - 1, -1)
+            previous = orientation(given, other, span, left - 1, -1)
             for right in range(last, min(left + longest, len(other.last_link))):
                 if right > last and other.last_link[right] != UNLINKED:
                     break
                 pair = found[size]
-                pair.previous, pair.next = previous, _orientation(given, other, span, right + 1, 1)
-                literals = _describe(pair.given, given, span, partition.total)
+                pair.previous, pair.next = previous, orientation(given, other, span, right + 1, 1)
+                literals = describe(pair.given, given, span, partition.total)
                 # A pair that drops, changes or invents a number or an address is not kept.
-                size += literals == _describe(
+                size += literals == describe(
                     pair.other, other, Span(left, right + 1), partition.total
                 )
     return size
@@ -171,7 +171,12 @@ def _extract(
         start = token - starts[n]
         for _ in range(
             _extract_at(
-                _sentence(given, n), _sentence(other, n), start, partition, longest, found[size:]
+                sentence_of(given, n),
+                sentence_of(other, n),
+                start,
+                partition,
+                longest,
+                found[size:],
             )
         ):
             found[size].sentence = n

@@ -30,6 +30,7 @@ class WordPairs(NamedTuple):
     target: Int32Array
     inverse: Float32Array  # w(source | target)
     direct: Float32Array
+    of_link: Int32Array  # [link]: its pair of words.
 
 
 def link_sides(
@@ -67,4 +68,4 @@ def link_sides(
         np.minimum.at(first, tokens[own], positions[other])
         np.maximum.at(last, tokens[own], positions[other])
         sides.append(LinkedSide(text, first, last, np.log(weight), literals[own]))
-    return sides[0], sides[1], WordPairs(*words, *probabilities)
+    return sides[0], sides[1], WordPairs(*words, probabilities[0], probabilities[1], pair_of_link)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from aulari.align import Links
+from aulari.align.spans import PairSpans
 from aulari.corpus.arrays import Bitext, Vocabularies
-from aulari.phrase.extraction import Partition, occurrences
+from aulari.phrase.extraction import OCCURRENCE, Partition, occurrences
 from aulari.phrase.lexical import LinkedSide, WordPairs, link_sides
+from aulari.phrase.listed import Listed, list_occurrences
 from aulari.phrase.reordering import estimate_reordering
 from aulari.phrase.table import MAX_PHRASE, ORIENTATIONS, PhrasePairs, PhraseTable, build_table
 from aulari.runtime import progress
@@ -57,10 +59,19 @@ class Phrases:
     """What Kneser-Ney smoothing takes from each pair's count."""
 
 
+class _Evidence(NamedTuple):
+    """What the occurrences come from."""
+
+    sides: tuple[LinkedSide, LinkedSide]
+    longest: int  # Of the phrases that the links give; 0 for none.
+    listed: Listed
+
+
 class _Counted(NamedTuple):
     """The distinct pairs of a partition."""
 
-    found: Records  # Every occurrence.
+    found: Records  # Every occurrence, the listed ones last.
+    listed: Listed
     pair_of: Int32Array  # [occurrence]
     counts: Int64Array  # [pair]
     phrase_of: Int32Array  # [pair]: its given phrase, as numbered by `phrases`.
@@ -78,27 +89,41 @@ class _Kept(NamedTuple):
     orientations: Float32Array  # [pair, 2 * ORIENTATIONS]: counts.
     totals: Float32Array  # [side, pair]: occurrences of its source phrase, and of its target.
     variety: Float32Array  # [side, pair]
+    features: Float32Array  # [pair, listed feature]
 
 
 def extract_table(
-    corpus: Bitext, vocabularies: Vocabularies, links: Links, settings: Phrases, threads: int
+    corpus: Bitext,
+    vocabularies: Vocabularies,
+    links: Links,
+    settings: Phrases,
+    threads: int,
+    listed: PairSpans | None = None,
+    *,
+    only_listed: bool = False,
 ) -> PhraseTable:
-    """Counts once by source phrase, to choose the pairs, and once by target phrase."""
+    """Counts once by source phrase, to choose the pairs, and once by target phrase.
+
+    `listed` pairs count beside those that the links give, or instead of them. Their features follow
+    FEATURES: a pair has the best of its occurrences or, if it is not listed, 1 below the lowest.
+    """
     literals = _literals(vocabularies.source), _literals(vocabularies.target)
     source, target, word_pairs = link_sides(corpus, links, literals)
     total = min(
         8 << (len(corpus.source.words) // (8 * settings.partition_tokens)).bit_length(), 1 << 14
     )
     partitions = [Partition(number, total) for number in range(total)]
+    extra = Listed(np.empty(0, OCCURRENCE), np.empty((0, 0), np.float32), np.empty(0, np.float32))
+    if listed is not None:
+        extra = list_occurrences(listed, (source, target), links, word_pairs, total)
+    evidence = _Evidence((source, target), 0 if only_listed else settings.length, extra)
     kept: list[_Kept] = []
     distinct_pairs = 0
     with progress.task("Extracting phrases", 2 * total) as advance:
-        for part in in_order(partial(_keep_best, source, target, settings), partitions, threads):
+        for part in in_order(partial(_keep_best, evidence, settings), partitions, threads):
             kept.append(part)
             advance(1)
-        for pairs in in_order(
-            partial(_add_inverse, source, target, settings, kept), partitions, threads
-        ):
+        for pairs in in_order(partial(_add_inverse, evidence, kept), partitions, threads):
             distinct_pairs += pairs
             advance(1)
         scored = []
@@ -107,7 +132,7 @@ def extract_table(
             scored.append(
                 _spell_out(part, corpus, links, _scores(part, settings.discount, distinct_pairs))
             )
-        scored.append(_fallbacks(scored, word_pairs, literals))
+        scored.append(_fallbacks(scored, word_pairs, literals, extra.floor))
         estimate_reordering(scored, vocabularies)
         return build_table(scored)
 
@@ -116,23 +141,24 @@ def _literals(vocabulary: Vocabulary) -> Int64Array:
     return np.array([zlib.crc32(literal(word).encode()) for word in vocabulary.words], np.int64)
 
 
-def _count(given: LinkedSide, other: LinkedSide, partition: Partition, longest: int) -> _Counted:
-    found = occurrences(given, other, partition, longest)
+def _count(evidence: _Evidence, side: int, partition: Partition) -> _Counted:
+    """By source phrase (`side` 0), or by target phrase."""
+    listed = evidence.listed.within(partition.number, side)
+    given, other = evidence.sides[side], evidence.sides[1 - side]
+    parts = occurrences(given, other, partition, evidence.longest) if evidence.longest else []
+    # As bytes, since NumPy copies records field by field.
+    found = np.concatenate([p.view(np.uint8) for p in (*parts, listed.found)]).view(OCCURRENCE)
     pairs, pair_of = distinct(found["given"]["hash"] * 31 + found["other"]["hash"])
     hashes = np.empty(len(pairs), np.int64)
     hashes[pair_of] = found["given"]["hash"]
     phrases = Numbering(len(pairs))
     phrase_of, counts = phrases.add(hashes), np.bincount(pair_of)
     totals, variety = (np.bincount(phrase_of, w).astype(np.float32) for w in (counts, None))
-    return _Counted(found, pair_of, counts, phrase_of, phrases, totals, variety)
+    return _Counted(found, listed, pair_of, counts, phrase_of, phrases, totals, variety)
 
 
-def _keep_best(
-    source: LinkedSide, target: LinkedSide, settings: Phrases, partition: Partition
-) -> _Kept:
-    found, pair_of, counts, phrase_of, _, totals, variety = _count(
-        source, target, partition, settings.length
-    )
+def _keep_best(evidence: _Evidence, settings: Phrases, partition: Partition) -> _Kept:
+    found, listed, pair_of, counts, phrase_of, _, totals, variety = _count(evidence, 0, partition)
     weight = found["given"]["log_weight"] + found["other"]["log_weight"]
     best_weight = np.full(len(counts), -np.inf, np.float32)
     np.maximum.at(best_weight, pair_of, weight)
@@ -141,7 +167,8 @@ def _keep_best(
 
     order, rank = rank_in_groups(phrase_of, np.log(counts - settings.discount) + 0.2 * best_weight)
     kept = order[rank < settings.translations]
-    short = found["given"]["length"][example[kept]] <= _longest_singleton(source.text, settings)
+    longest = _longest_singleton(evidence.sides[0].text, settings)
+    short = found["given"]["length"][example[kept]] <= longest
     kept = kept[short | (counts[kept] > 1)]
     orientations = [
         np.bincount(
@@ -150,6 +177,8 @@ def _keep_best(
         for way in ("previous", "next")
     ]
     sizes = np.bincount(phrase_of[kept])
+    features = np.tile(listed.floor, (len(counts), 1))
+    np.maximum.at(features, pair_of[len(found) - len(listed.found) :], listed.features)
     return _Kept(
         example=found.take(example[kept]),
         first_pair=starts_of(sizes[sizes > 0]),
@@ -157,6 +186,7 @@ def _keep_best(
         orientations=np.hstack(orientations, dtype=np.float32),
         totals=np.tile(totals[phrase_of[kept]], (2, 1)),
         variety=np.tile(variety[phrase_of[kept]], (2, 1)),
+        features=features[kept],
     )
 
 
@@ -166,15 +196,9 @@ def _longest_singleton(source: Sentences, settings: Phrases) -> int:
     return (MAX_PHRASE, 3, 2, 1)[exceeded]
 
 
-def _add_inverse(
-    source: LinkedSide,
-    target: LinkedSide,
-    settings: Phrases,
-    kept: list[_Kept],
-    partition: Partition,
-) -> int:
+def _add_inverse(evidence: _Evidence, kept: list[_Kept], partition: Partition) -> int:
     """Fills in the totals of the target phrases in `partition`, and returns its number of pairs."""
-    counted = _count(target, source, partition, settings.length)
+    counted = _count(evidence, 1, partition)
     for part in kept:
         targets = part.example["other"]
         here = np.flatnonzero(targets["partition"] == partition.number)
@@ -194,7 +218,7 @@ def _scores(part: _Kept, discount: float, distinct_pairs: int) -> Float32Array:
     columns = [inverse, source["log_weight"], direct, target["log_weight"]]
     columns += 1 / part.counts, (source["length"] - 1) / part.counts
     columns += source["unlinked"], target["unlinked"]
-    return np.stack(columns, axis=1, dtype=np.float32)
+    return np.stack([*columns, *part.features.T], axis=1, dtype=np.float32)
 
 
 def _spell_out(part: _Kept, corpus: Bitext, links: Links, scores: Float32Array) -> PhrasePairs:
@@ -215,14 +239,16 @@ def _copy_links(examples: Records, links: Links, starts: Int64Array, masks: Int3
     for pair, example in enumerate(examples):
         for link in range(links.starts[example.sentence], links.starts[example.sentence + 1]):
             i = links.source[link] - example.given.start
-            if 0 <= i < example.given.length:
-                masks[starts[pair] + links.target[link] - example.other.start] |= 1 << i
+            j = links.target[link] - example.other.start
+            if 0 <= i < example.given.length and 0 <= j < example.other.length:
+                masks[starts[pair] + j] |= 1 << i
 
 
 def _fallbacks(
     scored: list[PhrasePairs],
     words: WordPairs,
     literals: tuple[Int64Array, Int64Array],
+    floor: Float32Array,
 ) -> PhrasePairs:
     """A word that is only ever part of longer phrases gets its likeliest link as a translation."""
     lacking = np.ones(len(literals[0]), bool)
@@ -235,12 +261,13 @@ def _fallbacks(
     best = candidates[order[rank == 0]]
     inverse, direct, ones = inverse[best], direct[best], np.ones(len(best), np.int32)
     columns = inverse + _FALLBACK_PENALTY, inverse, direct + _FALLBACK_PENALTY, direct, ones
+    rest = np.outer([0, 0, 0, *floor], ones)
     rows = starts_of(ones)
     return PhrasePairs(
         sources=Sentences(words.source[best], rows),
         first_pair=rows,
         targets=Sentences(words.target[best], rows),
         links=ones,
-        scores=np.stack([*columns, 0 * ones, 0 * ones, 0 * ones], axis=1, dtype=np.float32),
+        scores=np.stack([*columns, *rest], axis=1, dtype=np.float32),
         reordering=np.zeros((len(best), 2 * ORIENTATIONS), np.float32),
     )

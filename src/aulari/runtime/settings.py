@@ -2,8 +2,10 @@
 
 import dataclasses
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from aulari.runtime.errors import InputError
@@ -19,6 +21,11 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 def bounded(default: float, least: float, most: float) -> Any:
     """A numeric field that may be set from `least` to `most`."""
     return dataclasses.field(default=default, metadata={"bounds": (least, most)})
+
+
+def file_name() -> Any:
+    """A field that names a file, or none while it is empty."""
+    return dataclasses.field(default="", metadata={"is_file": True})
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
@@ -41,10 +48,13 @@ def flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield f"{prefix}{key}", value
 
 
-def changed(settings: Settings, changes: Mapping[str, Any], section: str = "") -> Settings:
+def changed(
+    settings: Settings, changes: Mapping[str, Any], section: str = "", folder: Path = Path()
+) -> Settings:
     """`settings` with `changes`, whose keys are dotted (`search.pops`) or nested.
 
-    Where `settings` is one `section` of a recipe, keys may start with its name.
+    Where `settings` is one `section` of a recipe, keys may start with its name. Names of files
+    are relative to `folder`.
     """
     known = dict(flatten(dataclasses.asdict(settings)))  # type: ignore[call-overload]
     for written, value in flatten(changes):
@@ -54,17 +64,23 @@ def changed(settings: Settings, changes: Mapping[str, Any], section: str = "") -
             close = close or get_close_matches(key, known)
             hint = f"Did you mean {' or '.join(close)}?" if close else f"Use: {', '.join(known)}."
             raise InputError(f"There is no setting {written!r} here. {hint}")
-        settings = _replace(settings, key.split("."), value, key)
+        settings = _replace(settings, key.split("."), value, key, folder)
     return settings
 
 
-def _replace(settings: Any, path: list[str], value: Any, key: str) -> Any:
+def _replace(settings: Any, path: list[str], value: Any, key: str, folder: Path) -> Any:
     name, *rest = path
     if rest:
-        value = _replace(getattr(settings, name), rest, value, key)
+        value = _replace(getattr(settings, name), rest, value, key, folder)
     else:
         field = next(field for field in dataclasses.fields(settings) if field.name == name)
-        value = _convert(str(value), get_type_hints(type(settings))[name], field, key)
+        kind = get_type_hints(type(settings))[name]
+        if kind is not str:
+            value = _convert(str(value), kind, field, key)
+        elif not isinstance(value, str | Path):
+            raise InputError(f"{key} must be text in quotation marks, not {value!r}.")
+        elif value and field.metadata.get("is_file"):
+            value = str(folder / os.path.expanduser(value))  # noqa: PTH111
     return dataclasses.replace(settings, **{name: value})
 
 

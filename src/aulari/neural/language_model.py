@@ -56,7 +56,8 @@ class LanguageNetwork(nn.Module):
         rows = np.flatnonzero(factoring.shares_its_class(words))
         classes, places = factoring.class_of[words[rows]], factoring.place_of[words[rows]]
         members = _rows(self.stem_embedding, layout.tensor(factoring.member_stems[classes]))
-        logits = (outputs.index_select(0, layout.tensor(rows))[:, None] @ members.mT)[:, 0]
+        # A batch of such thin matrix products would take twice as long.
+        logits = (members * outputs.index_select(0, layout.tensor(rows))[:, None]).sum(2)
         logits = logits + layout.tensor(factoring.member_priors[classes])
         return functional.cross_entropy(logits, layout.tensor(places).long(), reduction="sum")
 

@@ -20,6 +20,8 @@ from aulari.text.rows import Sentences
 from aulari.trainer.settings import Learning
 
 _MOST_EPOCHS = 15
+_COST = 6
+"""Of a weight for each word, in products: three, and as much again for all else."""
 _VALIDATION_WORDS = 30_000
 _CLOSING_SECONDS = 1.5
 """For the last validation and checkpoint."""
@@ -91,8 +93,8 @@ def _train(
 def _plan(settings: LstmTraining, words: int, classes: int, machine: Machine) -> Learning:
     most_epochs = epochs = settings.epochs
     if settings.epochs == AUTO:
-        products = 3 * settings.width * (6.5 * settings.width + classes / 2)
-        in_time = 60 * settings.minutes * machine.products_a_second / (products * words)
+        weights = settings.width * (6.5 * settings.width + classes / 2)
+        in_time = 60 * settings.minutes * machine.products_a_second / (_COST * weights * words)
         most_epochs, epochs = _MOST_EPOCHS, min(in_time, _MOST_EPOCHS)
     dropout = min(0.1 * epochs**0.5, 0.4)
     return Learning(
@@ -102,4 +104,6 @@ def _plan(settings: LstmTraining, words: int, classes: int, machine: Machine) ->
         dropout=dropout if settings.dropout == AUTO else settings.dropout,
         warmup=0.03,
         weight_decay=0.1,
+        validations=6,
+        patience=2,
     )

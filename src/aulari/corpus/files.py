@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from aulari.corpus.labels import Label, candidates, label_of_code
 from aulari.corpus.tables import read_table
+from aulari.corpus.tagged import Text, read_side, without_factors
+from aulari.corpus.treebanks import SUFFIX as CONLLU
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import language_tag
-from aulari.text.files import display_name, plain_name, plain_suffix, read_lines
+from aulari.text.files import display_name, plain_name, plain_suffix
 
 _TABLE_SUFFIXES = {".tsv", ".csv", ".tab", ".txt"}
 _UNREAD_SUFFIXES = {".xlsx", ".xls", ".ods", ".tmx", ".xliff", ".xlf", ".po", ".zip"}
@@ -23,27 +25,37 @@ class ParallelText(NamedTuple):
 
 
 class _SideFile(NamedTuple):
-    """A file named `PREFIX.LANGUAGE`, perhaps followed by `.txt` and a compression suffix."""
+    """A file named `PREFIX.LANGUAGE`, perhaps followed by `.txt` or `.conllu`, and compressed."""
 
     path: Path
     prefix: str
     label: Label
 
 
-def read_corpus(name: str | Path, source: str, target: str) -> ParallelText:
+def read_corpus(
+    name: str | Path, source: str, target: str, *, tokenized: bool = False
+) -> ParallelText:
     """Every pair of a corpus, in order, whether or not it is fit to train on.
 
     `name` is a TSV or CSV file, or the prefix of two files: `data/train` stands for
-    `data/train.es` and `data/train.eu`.
+    `data/train.es` and `data/train.eu`. A tagged side loses its lemmas and tags, and becomes
+    ordinary text unless `tokenized`.
     """
+    one, other = read_sides(name, source, target, tokenized=tokenized)
+    return ParallelText(one.lines, other.lines)
+
+
+def read_sides(name: str | Path, source: str, target: str, *, tokenized: bool) -> list[Text]:
+    """As `read_corpus`, with the words of each side that came tagged."""
     source, target = language_tag(source), language_tag(target)
     if _is_table(Path(name), source, target):
-        text = ParallelText(*read_table(name, source, target))
+        columns = read_table(name, source, target)
+        sides = [without_factors(lines, tokenized=tokenized) for lines in columns]
     else:
-        text = _read_sides(*_find_sides(Path(name), source, target))
-    if not text.source:
+        sides = _read_files(*_find_sides(Path(name), source, target), tokenized)
+    if not sides[0].lines:
         raise InputError(f"{display_name(name)} holds no sentence pairs. Check that it is whole.")
-    return text
+    return sides
 
 
 def _is_table(path: Path, source: str, target: str) -> bool:
@@ -56,7 +68,7 @@ def _is_table(path: Path, source: str, target: str) -> bool:
 
 def _side_file(path: Path) -> _SideFile:
     name = plain_name(path)
-    if plain_suffix(path) == ".txt":
+    if plain_suffix(path) in (".txt", CONLLU):
         name = Path(name).stem
     prefix, _, code = name.rpartition(".")
     return _SideFile(path, prefix, label_of_code(code))
@@ -136,13 +148,14 @@ def _listed(files: list[_SideFile]) -> str:
     return " and ".join(str(file.path) for file in files[:_FILES_IN_A_MESSAGE])
 
 
-def _read_sides(source: Path, target: Path) -> ParallelText:
-    text = ParallelText(read_lines(source), read_lines(target))
-    shorter, longer = sorted(text, key=len)
+def _read_files(source: Path, target: Path, tokenized: bool) -> list[Text]:
+    sides = [read_side(path, tokenized=tokenized) for path in (source, target)]
+    shorter, longer = sorted((side.lines for side in sides), key=len)
     if any(map(str.strip, longer[len(shorter) :])):
+        unit = "sentence" if CONLLU in map(plain_suffix, (source, target)) else "line"
         raise InputError(
-            f"{source} has {len(text.source):,} lines but {target} has {len(text.target):,}. "
-            "The two files must match line by line."
+            f"{source} has {len(sides[0].lines):,} {unit}s but {target} has "
+            f"{len(sides[1].lines):,}. The two files must match {unit} by {unit}."
         )
     del longer[len(shorter) :]  # Blank lines that an editor left at the end of one file.
-    return text
+    return sides

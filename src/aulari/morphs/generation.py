@@ -11,7 +11,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from aulari.morphs.letters import kind, shared_start, skeleton, vowels, with_vowels
+from aulari.morphs.letters import kind, shared_start, skeleton, vowel_set, vowels, with_vowels
 from aulari.morphs.parts import Morphs
 from aulari.morphs.rules import NO_CHANGE, Examples, Level, Rules, find_change, learn_rules
 from aulari.morphs.variants import find_variants
@@ -31,7 +31,7 @@ def _first(letters: int) -> "itemgetter[slice]":
 _HARMONY = (
     Level(lambda left: vowels(left)[-1:], vowels, 3),
     Level(lambda left: vowels(left)[-1:], str, 2),
-    Level(lambda left: "".join(sorted(set(vowels(left)[-3:]))), vowels, 2),
+    Level(vowel_set, vowels, 2),
     Level(lambda left: vowels(left)[-2:], vowels, 2),
     Level(str, vowels, 1),
 )

@@ -19,6 +19,11 @@ def vowels(text: str) -> str:
     return "".join([letter for letter in text if kind(letter) == VOWEL])
 
 
+def vowel_set(text: str) -> str:
+    """The last three vowels in no order, since harmony may pass over neutral ones."""
+    return "".join(sorted(set(vowels(text)[-3:])))
+
+
 def skeleton(text: str) -> str:
     """The same for `lar` and `ler`."""
     return "".join([VOWEL if kind(letter) == VOWEL else letter for letter in text])
@@ -35,3 +40,8 @@ def shared_start(one: str, other: str) -> int:
     if one.startswith(other):
         return len(other)
     return next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
+
+
+def is_letters(text: str) -> bool:
+    """With the marks that some scripts write their vowels with."""
+    return text.isalpha() or all(unicodedata.category(letter)[0] in "LM" for letter in text)

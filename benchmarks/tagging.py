@@ -16,12 +16,13 @@ from aulari.tagging.trees import chunk_starts
 from aulari.text.vocabulary import Vocabulary, number
 
 
-def boundary_f1(found, right):
-    return round(200 * float(np.sum(found & right) / (found.sum() + right.sum())), 2)
+def agreement(found, right):
+    both = np.sum(found & right)
+    return f"precision {both / found.sum():.1%}, recall {both / right.sum():.1%}"
 
 
 def boundaries(analyser, training, test):
-    """The F1 of chunk starts inside sentences. Markers are learned from both files' plain words."""
+    """Chunk starts inside sentences. Markers are learned from both files' plain words."""
     vocabulary = Vocabulary()
     rows = [[token.form.lower() for token in example] for example in [*test, *training]]
     text = number(rows, vocabulary.add)
@@ -36,7 +37,7 @@ def boundaries(analyser, training, test):
         "markers": marked_chunks(text, vocabulary),
         "every word": np.ones_like(right),
     }
-    return {name: boundary_f1(starts[inside], right[inside]) for name, starts in found.items()}
+    return {name: agreement(starts[inside], right[inside]) for name, starts in found.items()}
 
 
 def main():

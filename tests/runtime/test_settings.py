@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from aulari import InputError
 from aulari.runtime.settings import changed, parse_assignments
 from aulari.systems.recipe import PhraseRecipe
+from aulari.tagging.settings import Analysis
 
 
 def test_text_becomes_the_type_of_its_setting():
@@ -31,3 +34,13 @@ def test_text_becomes_the_type_of_its_setting():
 def test_a_wrong_setting_says_what_is_right(assignment, message):
     with pytest.raises(InputError, match=message):
         changed(PhraseRecipe(), parse_assignments([assignment]))
+
+
+def test_a_files_name_keeps_its_case_and_is_relative_to_the_given_folder():
+    changes = {"source_treebank": "UD/Es.conllu", "target_treebank": "~/eu.conllu"}
+    settings = changed(Analysis(), changes, folder=Path("recipes"))
+    assert Path(settings.source_treebank) == Path("recipes/UD/Es.conllu")
+    assert Path(settings.target_treebank) == Path.home() / "eu.conllu"
+    assert changed(settings, {"source_treebank": ""}, folder=Path("recipes")).source_treebank == ""
+    with pytest.raises(InputError, match="must be text"):
+        changed(settings, {"source_treebank": True})

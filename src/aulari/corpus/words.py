@@ -10,8 +10,15 @@ _OPENS = regex.compile(r"[\p{Ps}¿¡]|\p{L}{1,2}['’]").fullmatch
 _CLOSES = regex.compile(r"[.,;:!?…\p{Pe}]+|(?i:['’]\p{L}{1,2}|n['’]t)").fullmatch
 # A mark that closes a quotation in one language opens it in another: „so“, “so”, ”so”, »so«.
 _CLOSING_QUOTES = {
-    **{"«": "»", "»": "«»", "“": "”", "”": "”", "„": "“”"},
-    **{"‘": "’", "‚": "‘’", '"': '"', "'": "'"},
+    "«": "»",
+    "»": "«»",
+    "“": "”",
+    "”": "”",
+    "„": "“”",
+    "‘": "’",
+    "‚": "‘’",
+    '"': '"',
+    "'": "'",
 }
 
 

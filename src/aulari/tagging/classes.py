@@ -67,7 +67,7 @@ def induce_classes(text: Sentences, vocabulary_size: int, count: int, seed: int)
 
     before, after = neighbours(second, first, pairs), neighbours(first, second, pairs.T.copy())
     sizes = np.bincount(of_word[text.words], minlength=size)
-    n = np.arange(_TABULATED)
+    n = np.arange(_TABULATED, dtype=np.float64)
     n_log_n = n * np.log(np.maximum(n, 1))
     classes = _Classes(of_word, sizes, frequencies, repeats, np.zeros(size), n_log_n)
     for _ in range(_MAX_SWEEPS):

@@ -33,9 +33,8 @@ def examples_of(sentences: Iterable[Sentence], *, tokenized: bool) -> list[list[
     def tokens(form: str, lemma: str, tag: str, case: str, chunk: str) -> list[Token]:
         forms = cut(form)
         if len(forms) == 1:
-            return [
-                Token(forms[0], (lemma if tokenized else tidy(lemma)).lower(), tag, case, chunk)
-            ]
+            spelt = lemma if tokenized else " ".join(tidy(lemma).split())
+            return [Token(forms[0], spelt.lower(), tag, case, chunk)]
         # `e-mails` becomes three tokens, of which the last has the ending.
         lemmas = cut(lemma) if len(cut(lemma)) == len(forms) else forms
         words = [i for i, piece in enumerate(forms) if any(map(str.isalnum, piece))]

@@ -5,8 +5,9 @@ The classifier's labels are edit scripts: `2 ir` takes two letters off the end a
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from os.path import commonprefix
 from typing import NamedTuple, TypeVar
+
+from rapidfuzz.distance import Prefix
 
 from aulari.runtime.arrays import UInt8Array
 from aulari.tagging import crf
@@ -50,7 +51,7 @@ def train_lemmas(tokens: Iterable[Token]) -> Lemmas:
 
 def _script(word: str, lemma: str) -> str:
     """Empty for a lemma that is another word altogether, as `ir` is for `fue`."""
-    kept = len(commonprefix([word, lemma]))
+    kept = Prefix.similarity(word, lemma)
     return f"{len(word) - kept} {lemma[kept:]}" if kept else ""
 
 

@@ -13,7 +13,6 @@ from aulari.text.vocabulary import Vocabulary
 
 _MARKERS = 100
 _ENDING = 2
-_ODDS = 1.2
 
 
 def marked_chunks(text: Sentences, vocabulary: Vocabulary) -> BoolArray:
@@ -26,11 +25,11 @@ def marked_chunks(text: Sentences, vocabulary: Vocabulary) -> BoolArray:
 
     markers = _markers(text.words[~is_pause], vocabulary)[text.words]
     after_pause, before_pause = (
-        np.bincount(markers, gaps) + 1 for gaps in (is_bound[:-1], is_bound[1:])
+        np.bincount(markers, gaps) for gaps in (is_bound[:-1], is_bound[1:])
     )
     is_word = markers < len(vocabulary)
-    opens = (after_pause > _ODDS * before_pause)[markers] & is_word & ~is_pause
-    closes = (before_pause > _ODDS * after_pause)[markers] & ~is_pause
+    opens = (after_pause > before_pause)[markers] & is_word & ~is_pause
+    closes = (before_pause > after_pause)[markers] & ~is_pause
     # Where most small words lean back, an ending is a case and closes its phrase by itself.
     # Elsewhere it only shows a content word, and those that follow each other stay together.
     leans_back = closes & is_word

@@ -15,7 +15,11 @@ _LEANING = {
 _AUXILIARY = {"aux", "auxpass", "cop"}
 _KINDS = {
     **dict.fromkeys(("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"), "NP"),
-    **{"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP"},
+    "VERB": "VP",
+    "AUX": "VP",
+    "ADJ": "ADJP",
+    "ADV": "ADVP",
+    "ADP": "PP",
     **dict.fromkeys(("CCONJ", "CONJ", "SCONJ"), "CONJP"),
 }
 _DEEPEST = 20  # Also ends the climb in a tree that has a cycle.

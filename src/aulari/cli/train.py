@@ -15,7 +15,7 @@ from aulari.cli import options
     "--system",
     default="phrase",
     metavar="NAME",
-    help="phrase (the default), lstm, transformer, or a recipe: FILE.toml.",
+    help="phrase (the default), phrase-morph, lstm, transformer, or a recipe: FILE.toml.",
 )
 @click.option(
     "--dev",

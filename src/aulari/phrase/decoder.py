@@ -30,6 +30,8 @@ class Search:
     monotone: bool = False
     table_limit: int = bounded(20, 1, 1_000_000)
     """How many translations of each source phrase are tried."""
+    reranked: int = bounded(200, 1, 10_000)
+    """How many translations a model that has a reranker chooses from."""
 
 
 class Block(NamedTuple):
@@ -83,6 +85,13 @@ class Decoded(NamedTuple):
     options: Options
     paths: Derivations
     text: Sentences  # [derivation]
+
+    def take(self, rows: Int64Array, scores: Float32Array) -> "Decoded":
+        """These derivations only, with new `scores`."""
+        paths = self.paths
+        steps = Sentences(paths.steps, paths.first_step).take(rows)
+        kept = Derivations(*steps, paths.sentence[rows], scores[rows])
+        return self._replace(paths=kept, text=self.text.take(rows))
 
     def links(self) -> tuple[tuple[Int64Array, Int64Array], BoolArray]:
         """Each link's ends in `source.words` and `text.words`, and if it passes a word through."""

@@ -6,14 +6,15 @@ import numpy as np
 
 from aulari.evaluate.bleu import BleuReferences
 from aulari.evaluate.tokens import tokenizer
+from aulari.phrase.listing import Listing
 from aulari.phrase.model import PhraseModel
 from aulari.phrase.sources import Source, read_sources
+from aulari.phrase.wording import Spelt, distinct_rows
 from aulari.runtime.arrays import Float32Array, starts_of
-from aulari.runtime.hashing import distinct, hash_runs
 from aulari.runtime.threads import in_order
 from aulari.text.rows import Sentences
 from aulari.text.tokens import JOINER, detokenize
-from aulari.text.vocabulary import UNKNOWN, expand
+from aulari.text.vocabulary import expand
 from aulari.tune import Candidates
 
 
@@ -33,25 +34,24 @@ class DevelopmentSet:
         self._references = BleuReferences([references], tokenize=scheme, lowercase=self._joins)
         self._split = tokenizer(scheme, self._joins)
         self._ids_of_word: dict[tuple[str, ...], list[int]] = {}
-        self._touching = self._touches(model.vocabularies.target.words)
+        self._touching = self._touches(model.words.words)
 
     def decode(self, weights: Float32Array, wanted: int) -> Candidates:
-        decoder = self._model.decoder._replace(weights=self._model.decoder.weights.like(weights))
+        return self.candidates(self._model.with_weights(weights), wanted)
+
+    def candidates(self, model: PhraseModel, wanted: int) -> Candidates:
+        """In the decoder's order, with the features of the reranker too if `model` has one."""
 
         def work(block: tuple[int, Source]) -> Candidates:
             first, source = block
-            decoded = decoder.decode(source.block, self._model.search, wanted)
-            unknown = np.flatnonzero(decoded.text.words == UNKNOWN)
-            spelling = source.text.words[decoded.phrase_starts()[unknown]]
-            decoded_text = Sentences(decoded.text.words.copy(), decoded.text.starts)
-            decoded_text.words[unknown] = len(self._touching) + spelling
-            sentence = decoded.paths.sentence + first
-            counts = self._references.counts_from_ids(
-                *self._as_scored(decoded_text, source), sentence
+            listing = Listing(
+                model, source, model.decoder.decode(source.block, model.search, wanted)
             )
-            return Candidates(sentence, decoded.features(), counts.astype(np.int16))
+            sentence = listing.decoded.paths.sentence + first
+            counts = self._references.counts_from_ids(*self._as_scored(listing.words), sentence)
+            return Candidates(sentence, listing.features(), counts.astype(np.int16))
 
-        sources = list(read_sources(self._model, self._sources, wanted))
+        sources = list(read_sources(model, self._sources, wanted))
         firsts = starts_of([source.text.size for source in sources]).tolist()
         parts = list(in_order(work, zip(firsts, sources, strict=False), self._threads))
         return Candidates._make(map(np.concatenate, zip(*parts, strict=True)))
@@ -59,22 +59,19 @@ class DevelopmentSet:
     def _touches(self, tokens: list[str]) -> np.ndarray:
         """[token, (the one before, the one after)]"""
         joiner = JOINER if self._joins else None
-        return np.array([(token[0] == joiner, token[-1] == joiner) for token in tokens])
+        ends = [(token[0] == joiner, token[-1] == joiner) for token in tokens]
+        return np.array(ends, bool).reshape(-1, 2)
 
-    def _as_scored(self, text: Sentences, source: Source) -> Sentences:
+    def _as_scored(self, spelt: Spelt) -> Sentences:
         """Joins tokens into words, and cuts each distinct word again as BLEU does."""
-        spellings = self._model.vocabularies.target.words + source.spellings
-        touching = np.concatenate([self._touching, self._touches(source.spellings)])
+        text, spellings = spelt.text, self._model.words.words + spelt.others
+        touching = np.concatenate([self._touching, self._touches(spelt.others)])
         begins = np.append(~touching[:, 0].take(text.words), True)
         begins[1:] &= ~touching[:, 1].take(text.words)
         begins[text.starts] = True
         words = Sentences(text.words, np.flatnonzero(begins))
-        keys, numbers = distinct(hash_runs(words.words, words.starts[:-1], words.starts[1:]))
-        examples = np.empty(len(keys), np.int64)
-        examples[numbers] = np.arange(words.size)
-        rows = [
-            self._ids(tuple(map(spellings.__getitem__, row))) for row in words.take(examples).rows()
-        ]
+        examples, numbers = distinct_rows(words)
+        rows = [self._ids(tuple(map(spellings.__getitem__, row))) for row in examples]
         cut = Sentences(
             np.array([i for row in rows for i in row], np.int32), starts_of(list(map(len, rows)))
         )

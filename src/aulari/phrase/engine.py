@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from aulari.phrase.decoder import Decoded
+from aulari.phrase.listing import Listing, best_translations
 from aulari.phrase.model import PhraseModel
 from aulari.phrase.recaser import Recaser, match_sentence_case
 from aulari.phrase.sources import Source, fixed_token, passed_through, read_sources
@@ -55,15 +55,15 @@ class PhraseEngine:
         self, sentences: Sequence[Sequence[str]], *, wanted: int, details: bool, threads: int
     ) -> list[list[Hypothesis]]:
         def work(source: Source) -> list[list[Hypothesis]]:
-            decoded = self.model.decoder.decode(source.block, self.model.search, wanted)
-            return self._hypotheses(source, decoded, details)
+            return self._hypotheses(source, best_translations(self.model, source, wanted), details)
 
-        sources = read_sources(self.model, sentences, wanted)
+        sources = read_sources(self.model, sentences, self.model.listed(wanted))
         return list(chain.from_iterable(in_order(work, sources, threads)))
 
     def _hypotheses(
-        self, source: Source, decoded: Decoded, details: bool
+        self, source: Source, listing: Listing, details: bool
     ) -> list[list[Hypothesis]]:
+        decoded = listing.decoded
         links, copied = decoded.links()
         words = self.model.vocabularies.target.words
         tokens = [words[word] for word in decoded.text.words.tolist()]
@@ -82,7 +82,9 @@ class PhraseEngine:
             Hypothesis(tokens[a:b], score) for (a, b), score in zip(bounds, scores, strict=True)
         ]
         if details:
-            found = list(_with_details(found, decoded, links))
+            found = list(_with_details(found, listing, links))
+        if self.model.morphology:
+            found = self.model.morphology.joined(found)
         results: list[list[Hypothesis]] = [[] for _ in source.sentences]
         for n, hypothesis in zip(decoded.paths.sentence.tolist(), found, strict=True):
             if self._recaser:
@@ -92,14 +94,17 @@ class PhraseEngine:
 
 
 def _with_details(
-    found: list[Hypothesis], decoded: Decoded, links: tuple[Int64Array, Int64Array]
+    found: list[Hypothesis], listing: Listing, links: tuple[Int64Array, Int64Array]
 ) -> Iterator[Hypothesis]:
+    decoded, weights = listing.decoded, listing.decoded.decoder.weights
     first_link = np.searchsorted(links[1], decoded.text.starts)
     derivation = np.repeat(np.arange(len(found)), np.diff(first_link))
     source = links[0] - decoded.source.starts[decoded.paths.sentence[derivation]]
     target = links[1] - decoded.text.starts[derivation]
     pairs = list(zip(source.tolist(), target.tolist(), strict=True))
-    groups: dict[str, Any] = decoded.decoder.weights.like(decoded.features()).to_lists()
+    own, reranking = np.split(listing.features(), [len(weights.vector())], axis=1)
+    groups: dict[str, Any] = weights.like(own).to_lists()
+    groups |= {"reranking": reranking.tolist()} if reranking.size else {}
     for d, (start, end) in enumerate(pairwise(first_link.tolist())):
         features = named_scores({name: rows[d] for name, rows in groups.items()})
         yield found[d]._replace(links=pairs[start:end], features=features)

@@ -1,6 +1,7 @@
 """A phrase-based model: its parts, and how a model folder stores them."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,15 @@ import numpy as np
 
 from aulari.corpus.arrays import Vocabularies
 from aulari.lm import Automaton, Ngrams
+from aulari.morphs.generation import Generator
+from aulari.phrase import reranking
 from aulari.phrase.casing import Casing
 from aulari.phrase.decoder import Decoder, Search
+from aulari.phrase.reranking import Mixture, Reranker
 from aulari.phrase.table import ORIENTATIONS, PhraseTable
 from aulari.phrase.weights import Weights
+from aulari.phrase.wording import Morphology
+from aulari.runtime.arrays import Float32Array
 from aulari.runtime.settings import changed
 from aulari.store.arrays import open_arrays
 from aulari.text.vocabulary import Vocabulary
@@ -26,9 +32,43 @@ class PhraseModel:
     search: Search
     casing: Casing | None
     """None for a model of text that comes tokenised, whose case is never changed."""
+    factors: Sequence[str] = ()
+    """What the last language models are of, if not of the target's tokens."""
+    morphology: Morphology | None = None
+    """With one, the target's tokens are morphs."""
+    reranker: Reranker | None = None
+    analysers: Mapping[str, Any] = field(default_factory=dict)
+    """The description of the taggers that it was trained with. Translating does not use them."""
+    analyser_files: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def words(self) -> Vocabulary:
+        """The target's."""
+        return self.morphology.words if self.morphology else self.vocabularies.target
+
+    def listed(self, wanted: int) -> int:
+        """How many translations the decoder must list, for the model to give so many."""
+        return max(wanted, self.search.reranked) if self.reranker else wanted
+
+    def with_weights(self, weights: Float32Array) -> "PhraseModel":
+        return replace(
+            self, decoder=self.decoder._replace(weights=self.decoder.weights.like(weights))
+        )
+
+    def with_analysers(
+        self, described: Mapping[str, Any], files: Mapping[str, object]
+    ) -> "PhraseModel":
+        return replace(self, analysers=described, analyser_files=files)
 
     def describe(self) -> dict[str, Any]:
-        return {
+        extras = {
+            "factors": list(self.factors),
+            "morphs": self.morphology and {"words": len(self.words)},
+            "reranking": self.reranker
+            and {"weights": self.reranker.weights.tolist(), "lstm": bool(self.reranker.mixture)},
+            "analysers": self.analysers,
+        }
+        return {key: value for key, value in extras.items() if value} | {
             "tokenized": self.casing is None,
             "search": asdict(self.search),
             "weights": self.decoder.weights.to_lists(),
@@ -41,14 +81,21 @@ class PhraseModel:
         }
 
     def arrays(self) -> dict[str, object]:
-        return {
+        morphology, reranker = self.morphology, self.reranker
+        trees = {
             "source-words": self.vocabularies.source.to_array(),
             "target-words": self.vocabularies.target.to_array(),
             "table": self.decoder.table,
             "automaton": self.decoder.models,
             **{f"lm{n}": model for n, model in enumerate(self.language_models)},
-            **({"casing": self.casing} if self.casing else {}),
+            "casing": self.casing,
+            "whole-words": morphology and morphology.words.to_array(),
+            "generator": morphology and morphology.generator.to_array(),
+            "word-model": reranker and reranker.ngrams,
+            "lstm": reranker and reranker.mixture,
+            **self.analyser_files,
         }
+        return {name: tree for name, tree in trees.items() if tree is not None}
 
     @classmethod
     def open(cls, folder: Path, manifest: dict[str, Any]) -> "PhraseModel":
@@ -63,13 +110,34 @@ class PhraseModel:
             raise ValueError("its weights do not match the model's features")
         if not np.abs(weights.vector()).max() < 1000:
             raise ValueError("its weights are out of range")
+        vocabularies = Vocabularies._make(map(Vocabulary.from_array, words))
         model = cls(
-            Vocabularies._make(map(Vocabulary.from_array, words)),
+            vocabularies,
             Decoder(table, models, weights),
             [open_arrays(Ngrams, folder / f"lm{n}") for n in range(len(models.unigrams))],
             changed(Search(), manifest["search"]),
             None if manifest["tokenized"] else open_arrays(Casing, folder / "casing"),
+            manifest.get("factors", ()),
+            _open_morphology(folder, vocabularies.target) if "morphs" in manifest else None,
+            _open_reranker(folder, manifest["reranking"], weights)
+            if "reranking" in manifest
+            else None,
         )
         if model.describe()["sizes"] != manifest["sizes"]:
             raise ValueError("it does not describe the arrays beside it")
         return model
+
+
+def _open_morphology(folder: Path, units: Vocabulary) -> Morphology:
+    words, generator = (
+        open_arrays(np.ndarray, folder / name) for name in ("whole-words", "generator")
+    )
+    return Morphology(units, Vocabulary.from_array(words), Generator.from_array(generator))
+
+
+def _open_reranker(folder: Path, described: dict[str, Any], own: Weights) -> Reranker:
+    weights = np.array(described["weights"], np.float32)
+    if weights.shape != (len(own.vector()) + len(reranking.FEATURES),):
+        raise ValueError("the reranker's weights do not match its features")
+    mixture = open_arrays(Mixture, folder / "lstm") if described["lstm"] else None
+    return Reranker(open_arrays(Automaton, folder / "word-model"), mixture, weights)

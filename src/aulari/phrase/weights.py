@@ -17,6 +17,7 @@ _NAMES = {
     "distortion": "Distortion",
     "words": "WordPenalty",
     "phrases": "PhrasePenalty",
+    "reranking": "Reranking",
 }
 
 

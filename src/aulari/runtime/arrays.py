@@ -18,7 +18,7 @@ Record: TypeAlias = Any
 """One item of a structured array. Kernels read its fields as attributes."""
 
 
-def starts_of(lengths: Integers | list[int]) -> Int64Array:
+def starts_of(lengths: Integers | BoolArray | list[int]) -> Int64Array:
     """Where each row starts when rows of these lengths lie end to end, and where the last ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])

@@ -1,168 +1,198 @@
 """The pipeline that trains a phrase-based model."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from aulari.align import MAX_TOKENS, Links, align
+from aulari.align.spans import PairSpans
 from aulari.corpus.arrays import Bitext, Vocabularies
-from aulari.lm import Automaton, Ngrams, build_automaton, estimate
-from aulari.phrase import Decoder, PhraseModel, Weights
-from aulari.phrase.casing import Casing, Written, fold_case, train_casing
-from aulari.phrase.development import DevelopmentSet
-from aulari.phrase.scoring import FEATURES, extract_table
+from aulari.lm import build_automaton
+from aulari.morphs import Morphs
+from aulari.morphs.guided import segment_by_lemmas
+from aulari.morphs.learning import segment
+from aulari.phrase import Decoder, PhraseModel
+from aulari.phrase.casing import Casing, train_casing
+from aulari.phrase.scoring import extract_table
 from aulari.phrase.table import PhraseTable
+from aulari.phrase.wording import Morphology
 from aulari.runtime import progress
-from aulari.runtime.errors import InputError
+from aulari.runtime.arrays import BoolArray
 from aulari.store.arrays import fingerprint
-from aulari.store.stages import Stages
+from aulari.systems.analysis import Analyses
 from aulari.systems.data import TrainingText
+from aulari.systems.language_models import LanguageModels
 from aulari.systems.recipe import PhraseRecipe
 from aulari.systems.run import Run
-from aulari.text.rows import Sentences, concatenate
-from aulari.text.tokens import split_on_spaces, tokenize
-from aulari.text.vocabulary import Vocabulary, encode
-from aulari.translate.source import MAX_PIECE
-from aulari.tune import tune
+from aulari.systems.sides import Cut, Side, cut_side, encode_sides
+from aulari.systems.weighing import Weighing, starting_weights
+from aulari.text.vocabulary import Vocabulary
 
-MIN_DEV_PAIRS = 50
-"""Tuning on fewer does more harm than good."""
-
-
-class _Side(NamedTuple):
-    """One language's text as ids: in lower case, unless it came tokenised."""
-
-    text: Sentences
-    vocabulary: Vocabulary
-    written: Written | None
-    form_counts: dict[str, int]
+SOURCE, TARGET = 0, 1
+_MORPHS_IN_A_WORD = 3
 
 
 def train_phrase_model(
     text: TrainingText, recipe: PhraseRecipe, run: Run, *, tokenized: bool
-) -> tuple[PhraseModel, dict[str, str]]:
-    """The model, and the fingerprint of its corpus."""
-    stages, threads = run.stages, run.threads
-    with stages.timed("tokenising"), progress.task("Tokenising"):
-        source, target = _encode_sides(text, tokenized)
-        vocabularies = Vocabularies(source.vocabulary, target.vocabulary)
-        corpus = Bitext(source.text, target.text.part(range(source.text.size)))
-        words = [vocabulary.to_array() for vocabulary in vocabularies]
-        data = fingerprint(source.written or source.text, target.written or target.text, *words)
-
-    aligned = data, recipe.alignment
-    links = stages.run(
-        "alignment", Links, aligned, lambda: align(corpus, vocabularies, recipe.alignment, threads)
+) -> tuple[PhraseModel, dict[str, Any]]:
+    """The model, and what there is to tell of its training."""
+    parts = _Parts(text, recipe, run, tokenized)
+    table = parts.table()
+    language_models = LanguageModels(parts.words, parts.cut_target, parts.analyses, recipe, run)
+    names, ngrams, symbols = zip(*language_models.for_search(parts.source.text.size), strict=True)
+    with run.stages.timed("language model"):
+        automaton = build_automaton(ngrams, symbols)
+    model = PhraseModel(
+        parts.vocabularies,
+        Decoder(table, automaton, starting_weights(table, names)),
+        list(ngrams),
+        recipe.search,
+        None if tokenized else parts.casing(),
+        factors=[name for name in names if name],
+        morphology=parts.morphology(),
     )
-    table = stages.run(
-        "phrases",
-        PhraseTable,
-        (aligned, recipe.phrases),
-        lambda: extract_table(corpus, vocabularies, links, recipe.phrases, threads),
+    weighing = Weighing(
+        model, text.dev, recipe, run, (parts.data, *map(parts.analyses.key, (SOURCE, TARGET)))
     )
-    ngrams, models = _language_models(corpus.target, target, recipe, stages, data)
-    casing = None
-    if source.written and target.written:
-        sides = source.written, target.written
-        with progress.task("Learning capitals"):
-            casing = stages.run(
-                "casing",
-                Casing,
-                (aligned, recipe.casing),
-                lambda: train_casing(
-                    *sides, links, vocabularies, target.form_counts, recipe.casing
-                ),
-            )
-    decoder = Decoder(table, models, _starting_weights(len(ngrams)))
-    model = PhraseModel(vocabularies, decoder, ngrams, recipe.search, casing)
-    return _tuned(model, text, recipe, run, data), {"fingerprint": data}
+    model = weighing.tuned(model)
+    told: dict[str, Any] = {"fingerprint": parts.data}
+    if recipe.reranking.nbest:
+        reranker, told["perplexity"] = language_models.for_reranking(text.dev.target, tokenized)
+        model = weighing.reranked(model, reranker)
+    return model.with_analysers(parts.analyses.describe(), parts.analyses.arrays()), told
 
 
-def _encode_sides(text: TrainingText, tokenized: bool) -> tuple[_Side, _Side]:
-    """The target side has the monolingual text after the corpus."""
-    spellings = Vocabulary(), Vocabulary()
-    source, target = (
-        encode(lines, v, tokenized=tokenized)
-        for lines, v in zip(text.train, spellings, strict=True)
-    )
-    fits = np.maximum(source.lengths, target.lengths) <= MAX_TOKENS
-    if not fits.all():
-        if not fits.any():
-            raise InputError(
-                f"Every pair has over {MAX_TOKENS:,} tokens. Put one sentence on each line."
-            )
-        progress.remark(f"Dropped {np.sum(~fits):,} more overlong pairs")
-        source, target = source.take(np.flatnonzero(fits)), target.take(np.flatnonzero(fits))
-    target = concatenate([target, encode(text.mono, spellings[1], tokenized=tokenized)])
-    return _side(source, spellings[0], tokenized), _side(target, spellings[1], tokenized)
+class _Parts:
+    """What comes of the parallel text. `target` is the text that the decoder is to write."""
 
+    def __init__(self, text: TrainingText, recipe: PhraseRecipe, run: Run, tokenized: bool) -> None:
+        self._recipe, self._run, self._tokenized = recipe, run, tokenized
+        longest = MAX_TOKENS if recipe.morphs.use == "no" else MAX_TOKENS // _MORPHS_IN_A_WORD
+        with run.stages.timed("tokenising"), progress.task("Tokenising"):
+            self.source, self.words = encode_sides(text, longest, tokenized=tokenized)
+            self.data = fingerprint(_key(self.source), _key(self.words))
+        sides = self.source, self.words
+        self.analyses = Analyses(text, sides, recipe.analysis, run, tokenized=tokenized)
+        self._cut = None if recipe.morphs.use == "no" else self._cut_words()
+        self.cut_target = self._cut if recipe.morphs.use == "translation" else None
+        self.target = self.cut_target.side if self.cut_target else self.words
+        self.corpus, self.vocabularies = self._paired(self.target)
 
-def _side(cased: Sentences, spellings: Vocabulary, tokenized: bool) -> _Side:
-    if tokenized:
-        return _Side(cased, spellings, None, {})
-    vocabulary, lower = spellings.folded(str.lower)
-    written = fold_case(cased, spellings.words, lower)
-    counts = dict(zip(spellings.words, np.bincount(cased.words).tolist(), strict=False))
-    return _Side(written.text, vocabulary, written, counts)
+    def morphology(self) -> Morphology | None:
+        cut = self.cut_target
+        return cut and Morphology(cut.side.vocabulary, self.words.vocabulary, cut.generator)
 
-
-def _language_models(
-    parallel: Sentences, target: _Side, recipe: PhraseRecipe, stages: Stages, data: str
-) -> tuple[list[Ngrams], Automaton]:
-    """Monolingual text gets a second model, so that tuning decides how far to trust it."""
-    texts = [parallel, target.text] if target.text.size > parallel.size else [parallel]
-    with progress.task("Estimating the language model"):
-        ngrams = [
-            stages.run(
-                "language model",
-                Ngrams,
-                (data, recipe.lm, text.size),
-                partial(estimate, text, len(target.vocabulary), recipe.lm),
-            )
-            for text in texts
-        ]
-        with stages.timed("language model"):
-            return ngrams, build_automaton(ngrams)
-
-
-def _starting_weights(language_models: int) -> Weights:
-    """They also serve, untuned, where there is too little text to tune on."""
-    return Weights.from_lists(
-        {
-            "table": [0.05, 0.03, 0.07, 0.05] + [0] * (len(FEATURES) - 4),
-            "language_models": [0.11 / language_models] * language_models,
-            "reordering": [0.06] * 6,
-            "distortion": [0.04],
-            "words": [-0.2],
-            "phrases": [0.04],
-        }
-    )
-
-
-def _tuned(
-    model: PhraseModel, text: TrainingText, recipe: PhraseRecipe, run: Run, data: str
-) -> PhraseModel:
-    split = tokenize if model.casing else split_on_spaces
-    pairs = [(split(source), target) for source, target in zip(*text.dev, strict=True)]
-    pairs = [(tokens, target) for tokens, target in pairs if 0 < len(tokens) <= MAX_PIECE]
-    if len(pairs) < MIN_DEV_PAIRS:
-        progress.remark(
-            f"Not tuning: that takes {MIN_DEV_PAIRS} development pairs, and there are {len(pairs)}"
+    def table(self) -> PhraseTable:
+        recipe, threads = self._recipe, self._run.threads
+        links, listed = self._links, None
+        if is_parsed := bool(recipe.grammar.nonterminals):
+            links, listed = self._parsed()
+        if recipe.chunks and not is_parsed:
+            listed = self._chunk_pairs()
+        return self._run.stages.run(
+            "phrases",
+            PhraseTable,
+            fingerprint(self._key, links, listed, is_parsed, recipe.phrases),
+            lambda: extract_table(
+                self.corpus,
+                self.vocabularies,
+                links,
+                recipe.phrases,
+                threads,
+                listed,
+                only_listed=is_parsed,
+            ),
         )
-    if len(pairs) < MIN_DEV_PAIRS or not recipe.tuning.rounds:
-        return model
-    sources: Sequence[list[str]]
-    sources, references = zip(*pairs, strict=True)
-    dev = DevelopmentSet(model, sources, references, run.threads)
-    start = model.decoder.weights
-    inputs = data, recipe, pairs, run.seed, run.deadline
-    weights = run.stages.run(
-        "tuning",
-        np.ndarray,
-        inputs,
-        lambda: tune(dev.decode, start.vector(), recipe.tuning, run.seed, run.deadline),
-    )
-    return replace(model, decoder=model.decoder._replace(weights=start.like(np.array(weights))))
+
+    def casing(self) -> Casing:
+        def train() -> Casing:
+            sides, spellings = (self.source.written(), self.target.written()), self.target.spellings
+            uses = np.bincount(self.target.cased.words).tolist()
+            counts = dict(zip(spellings.words, uses, strict=False))
+            return train_casing(*sides, self._links, self.vocabularies, counts, self._recipe.casing)
+
+        inputs = fingerprint(self._key, self._links, self._recipe.casing)
+        with progress.task("Learning capitals"):
+            return self._run.stages.run("casing", Casing, inputs, train)
+
+    @cached_property
+    def _key(self) -> str:
+        return fingerprint(self.data, _key(self.target)) if self.cut_target else self.data
+
+    @cached_property
+    def _links(self) -> Links:
+        aligned, settings = self._cut.side if self._cut else self.words, self._recipe.alignment
+        links = self._run.stages.run(
+            "alignment",
+            Links,
+            (self.data, self._cut and _key(aligned), settings),
+            lambda: align(*self._paired(aligned), settings, self._run.threads),
+        )
+        is_merged = self._cut and not self.cut_target
+        return self._cut.merged(links, self.words.text) if self._cut and is_merged else links
+
+    def _paired(self, target: Side) -> tuple[Bitext, Vocabularies]:
+        parallel = target.text.part(range(self.source.text.size))
+        vocabularies = Vocabularies(self.source.vocabulary, target.vocabulary)
+        return Bitext(self.source.text, parallel), vocabularies
+
+    def _cut_words(self) -> Cut:
+        by_lemmas = self._recipe.morphs.by == "lemmas" and self.analyses.lemmas(TARGET)
+        with self._run.stages.timed("morphs"), progress.task("Cutting words into morphs"):
+            vocabulary, lower = self.words.vocabulary.folded(str.lower)
+            words, counts = vocabulary.words, np.bincount(lower, self.words.counts()).astype(int)
+            if by_lemmas:
+                names, lemma_of = (
+                    Vocabulary.from_array(by_lemmas.names).words,
+                    np.zeros_like(counts),
+                )
+                lemma_of[lower] = by_lemmas.of_word
+                found = segment_by_lemmas(words, [names[n].lower() for n in lemma_of], counts)
+            else:
+                found = segment(words, counts)
+            limit = self._recipe.morphs.whole_above
+            analyses = {
+                word: morphs if count <= limit else Morphs((), word, ())
+                for word, morphs, count in zip(words, found, counts.tolist(), strict=True)
+                if count
+            }
+            return cut_side(self.words, analyses, tokenized=self._tokenized)
+
+    def _chunk_starts(self) -> tuple[BoolArray, BoolArray]:
+        starts = self.analyses.chunks(TARGET)
+        if self.cut_target:
+            word_of = self.cut_target.word_of
+            starts = starts[word_of] & (np.diff(word_of, prepend=-1) > 0)
+        return self.analyses.chunks(SOURCE), starts[: len(self.corpus.target.words)]
+
+    def _chunk_pairs(self) -> PairSpans:
+        from aulari.chunks import align_chunks
+
+        links, starts = self._links, self._chunk_starts()
+        return self._run.stages.run(
+            "chunk pairs",
+            PairSpans,
+            fingerprint(self._key, links, *starts),
+            lambda: align_chunks(self.corpus, self.vocabularies, links, starts, self._run.threads),
+        )
+
+    def _parsed(self) -> tuple[Links, PairSpans]:
+        """Systems that differ only in the syntactic features share one parse."""
+        from aulari.grammar import Parsed, parse_corpus
+
+        recipe, run, links = self._recipe, self._run, self._links
+        grammar, chunks = recipe.grammar, self.analyses.chunks(SOURCE)
+        given = chunks, grammar, recipe.phrases.length, run.seed
+        links, spans = run.stages.run(
+            "grammar",
+            Parsed,
+            fingerprint(self._key, links, chunks, replace(grammar, syntactic=True), *given[2:]),
+            lambda: parse_corpus(self.corpus, self.vocabularies, links, *given, run.threads),
+        )
+        return links, spans if grammar.syntactic else spans._replace(features=spans.features[:, :0])
+
+
+def _key(side: Side) -> str:
+    return fingerprint(side.cased, side.spellings.to_array(), side.text is side.cased)

@@ -4,11 +4,14 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from aulari.align import Alignment
 from aulari.corpus.cleaning import Cleaning
+from aulari.grammar.settings import Grammar
 from aulari.lm import KneserNey
+from aulari.lm.lstm_settings import LstmTraining
+from aulari.lm.ngrams import MAX_ORDER
 from aulari.neural.decoding import Beam
 from aulari.neural.pieces import Spelling
 from aulari.neural.shapes import LstmShape, Shape, TransformerShape
@@ -16,6 +19,7 @@ from aulari.phrase import Search
 from aulari.phrase.scoring import Phrases
 from aulari.runtime.errors import InputError
 from aulari.runtime.settings import bounded, changed
+from aulari.tagging.settings import Analysis
 from aulari.text.files import read_text
 from aulari.trainer.settings import Learning
 from aulari.tune import Tuning
@@ -32,9 +36,42 @@ class Recipe:
 
 
 @dataclass(frozen=True)
+class Segmentation:
+    use: Literal["no", "alignment", "translation"] = "no"
+    """What the target's words are cut into morphs for."""
+    by: Literal["corpus", "lemmas"] = "corpus"
+    whole_above: int = bounded(10**12, 0, 10**12)
+    """A word that occurs more often than this is not cut."""
+
+
+@dataclass(frozen=True)
+class Factors:
+    """The order of a language model over each of these, in the search; 0 for none."""
+
+    tags: int = bounded(0, 0, MAX_ORDER)
+    lemmas: int = bounded(0, 0, MAX_ORDER)
+    classes: int = bounded(0, 0, MAX_ORDER)
+
+
+@dataclass(frozen=True)
+class Reranking:
+    nbest: int = bounded(0, 0, 10_000)
+    """How many translations are scored again with a language model of words; 0 for none."""
+    order: int = bounded(4, 1, MAX_ORDER)
+    lstm: LstmTraining = LstmTraining(minutes=0)
+
+
+@dataclass(frozen=True)
 class PhraseRecipe(Recipe):
+    analysis: Analysis = Analysis()
+    morphs: Segmentation = Segmentation()
+    grammar: Grammar = Grammar()
+    chunks: bool = False
+    """Whether the table also has the pairs of aligned chunks."""
     phrases: Phrases = Phrases()
     lm: KneserNey = KneserNey()
+    factors: Factors = Factors()
+    reranking: Reranking = Reranking()
     casing: KneserNey = KneserNey(order=3)
     tuning: Tuning = Tuning()
     search: Search = Search()
@@ -52,6 +89,13 @@ class NeuralRecipe(Recipe):
 
 SYSTEMS: dict[str, Recipe] = {
     "phrase": PhraseRecipe(),
+    "phrase-morph": PhraseRecipe(
+        morphs=Segmentation(use="translation"),
+        phrases=Phrases(length=9),
+        lm=KneserNey(order=6),
+        factors=Factors(classes=7),
+        reranking=Reranking(nbest=100),
+    ),
     "lstm": NeuralRecipe(network=LstmShape()),
     "transformer": NeuralRecipe(network=TransformerShape()),
 }

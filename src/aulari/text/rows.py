@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aulari.runtime.arrays import Int32Array, Int64Array, Integers, join_starts, spread, starts_of
+from aulari.runtime.arrays import BoolArray, Int32Array, Int64Array, Integers, join_starts, spread, starts_of
 
 
 class Sentences(NamedTuple):
@@ -34,6 +34,11 @@ class Sentences(NamedTuple):
 
     def mapped(self, new_ids: Int32Array) -> "Sentences":
         return Sentences(new_ids[self.words], self.starts)
+
+    def tally(self, flags: BoolArray) -> Int64Array:
+        """For each row, how many of its words have their flag set."""
+        passed = starts_of(flags)[self.starts]
+        return passed[1:] - passed[:-1]
 
     def rows(self) -> list[list[int]]:
         words = self.words.tolist()

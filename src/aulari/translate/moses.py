@@ -23,6 +23,12 @@ def to_moses(translator: Translator, folder: Path, *, force: bool = False) -> No
         raise InputError(
             "Only a phrase-based model can be exported to Moses. Use --format ctranslate2."
         )
+    model = translator.engine.model
+    if model.factors or model.morphology or model.reranker:
+        raise InputError(
+            "Moses' files cannot hold this model's morphs, reranker or language models of tags, "
+            "lemmas or classes. Train one without them."
+        )
     check_output(folder, force, own=EXPORTED)
     with new_folder(folder) as draft:
-        export_moses(translator.engine.model, draft)
+        export_moses(model, draft)

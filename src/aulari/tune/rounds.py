@@ -17,6 +17,8 @@ from aulari.tune.mert import mert
 from aulari.tune.mira import mira
 from aulari.tune.pool import Candidates, build_pool
 
+_RUNS_ON_FIXED_LISTS = 2
+
 
 @dataclass(frozen=True)
 class Tuning:
@@ -57,6 +59,19 @@ def tune(
             advance(1)
             longest_round = max(longest_round, time.monotonic() - started)
     return best
+
+
+def tune_on_lists(
+    lists: Candidates, weights: Float32Array, settings: Tuning, seed: int
+) -> Float32Array:
+    """The weights that choose best from fixed lists, as a reranker does."""
+    optimise = mira if settings.method == "mira" else mert
+    pool, random = build_pool([lists]), np.random.default_rng(seed)
+    for _ in range(_RUNS_ON_FIXED_LISTS):
+        weights = optimise(pool, weights, random)
+    totals = lists.counts[lists.firsts()].sum(axis=0), pool.total_counts(pool.scores(weights))
+    progress.remark("  BLEU {:.2f}, and reranked {:.2f}".format(*map(bleu_from_counts, totals)))
+    return weights
 
 
 def _unseen(candidates: Candidates, known: Numbering) -> Candidates:

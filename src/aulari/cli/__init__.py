@@ -23,6 +23,7 @@ _MODULES = {
     "score": "score",
     "compare": "compare",
     "effort": "effort",
+    "experiment": "experiment",
     "info": "info",
     "align": "align",
     "lm": "lm",

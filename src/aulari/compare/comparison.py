@@ -9,7 +9,7 @@ from aulari.compare import bootstrap
 from aulari.compare.ranking import SUMMED, TOTAL, Ranking, total
 from aulari.effort import published_rtf
 from aulari.evaluate import Evaluation, Settings, read_campaign
-from aulari.evaluate.campaign import campaign_of_lists
+from aulari.evaluate.campaign import campaign_of_lists, unequal_lengths
 from aulari.evaluate.measures import metric_names
 from aulari.evaluate.reading import Paths
 from aulari.runtime.arrays import Float64Array
@@ -78,12 +78,13 @@ def compare_files(
     campaign = read_campaign(
         hypotheses, references, source, settings=settings.checked(), resegment=resegment
     )
-    return _compare(Evaluation(campaign, settings, threads), names, resamples, seed)
+    return _compare(Evaluation(campaign, settings, threads), names, resamples, seed, are_files=True)
 
 
 def compare(
     systems: Mapping[str, Sequence[str]],
     *references: Sequence[str],
+    source: Sequence[str] | None = None,
     metrics: str | Iterable[str] = DEFAULT_METRICS,
     lowercase: bool = False,
     case_sensitive: bool = False,
@@ -98,17 +99,23 @@ def compare(
         raise InputError("Give the systems as a dictionary, from each name to a list of sentences.")
     _check_size(len(systems), resamples)
     settings = Settings(tokenize, lowercase, case_sensitive, transcript)
-    evaluation = Evaluation(campaign_of_lists(systems, references), settings, threads)
-    return _compare(evaluation, metric_names(metrics), resamples, seed)
+    campaign = campaign_of_lists(systems, references)._replace(source=source)
+    if source is not None and len(source) != campaign.size:
+        raise unequal_lengths("The source", len(source), "the reference", campaign.size)
+    evaluation = Evaluation(campaign, settings, threads)
+    return _compare(evaluation, metric_names(metrics), resamples, seed, are_files=False)
 
 
-def _compare(evaluation: Evaluation, metrics: list[str], resamples: int, seed: int) -> Comparison:
+def _compare(
+    evaluation: Evaluation, metrics: list[str], resamples: int, seed: int, *, are_files: bool
+) -> Comparison:
     counts = {name: evaluation.counts(name) for name in [*metrics, *SUMMED]}
     ranking = Ranking(
         evaluation.campaign.names,
         scores={name: evaluation.scores(name) for name in metrics},
         summed={name: evaluation.scores(name) for name in SUMMED},
         signature=f"{evaluation.signature(counts)} bootstrap|bs:{resamples}|seed:{seed}",
+        are_files=are_files,
     )
     resampled = bootstrap.resampled_scores(counts, resamples, seed)
     # Each resample is ranked as the test set is, so the scales vary along with the scores.

@@ -40,6 +40,8 @@ class Ranking:
     summed: dict[str, Float64Array]
     """The measures that make the total."""
     signature: str
+    are_files: bool = True
+    """Whether the names may be paths."""
 
     @cached_property
     def totals(self) -> Float64Array:
@@ -58,6 +60,8 @@ class Ranking:
     @cached_property
     def labels(self) -> list[str]:
         """The names without the folders and the extension that all of them have."""
+        if not self.are_files:
+            return self.names
         parts = [os.path.normpath(name).split(os.sep) for name in self.names]  # noqa: PTH206
         while all(len(each) > 1 and each[0] == parts[0][0] for each in parts):
             parts = [each[1:] for each in parts]

@@ -1,6 +1,6 @@
 """A ranking or a comparison as tables and as JSON objects, the best system first."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from aulari.compare.bootstrap import ALPHA
 from aulari.compare.comparison import SPOKEN_WORDS_A_MINUTE, Comparison
@@ -8,6 +8,16 @@ from aulari.compare.ranking import TOTAL, Ranking, scaled
 from aulari.evaluate import METRICS
 from aulari.evaluate.reports import figure
 from aulari.text.tables import Table
+
+
+class Exhibit(NamedTuple):
+    """A table with its title and notes. Its first column of text names the systems."""
+
+    name: str
+    title: str
+    table: Table
+    notes: list[str]
+    """Each is a term, a colon and what it means."""
 
 
 def ranking_objects(ranking: Ranking) -> list[dict[str, Any]]:
@@ -46,7 +56,7 @@ def ranking_table(ranking: Ranking) -> Table:
     columns = {METRICS[m].title: [figure(m, x) for x in xs] for m, xs in ranking.scores.items()}
     for name, scores in ranking.summed.items():
         columns[f"scaled {METRICS[name].title}"] = [f"{x:.3f}" for x in scaled(name, scores)]
-    return _table(ranking, columns, text_columns=(1,))
+    return ranked_table(ranking, columns, text_columns=(1,))
 
 
 def comparison_table(comparison: Comparison, *, apart: bool = False) -> Table:
@@ -63,7 +73,7 @@ def comparison_table(comparison: Comparison, *, apart: bool = False) -> Table:
             columns[title] = [f"{figure(name, x)} ± {half:.2f}" for x, half in halves]
     if comparison.review_hours:
         columns["review h"] = [f"{hours:.2f}" for hours in comparison.review_hours]
-    return _table(ranking, columns, text_columns=(1, 3))
+    return ranked_table(ranking, columns, text_columns=(1, 3))
 
 
 def notes(comparison: Comparison) -> list[str]:
@@ -89,7 +99,9 @@ def duration(hours: float) -> str:
     return f"{round(count)} {unit}{'' if round(count) == 1 else 's'}"
 
 
-def _table(ranking: Ranking, columns: dict[str, list[str]], text_columns: tuple[int, ...]) -> Table:
+def ranked_table(
+    ranking: Ranking, columns: dict[str, list[str]], text_columns: tuple[int, ...]
+) -> Table:
     first = {
         "rank": list(map(str, ranking.ranks)),
         "system": ranking.labels,

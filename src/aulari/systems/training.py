@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from pkgutil import iter_modules
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -22,7 +23,7 @@ from aulari.runtime.languages import language_tag
 from aulari.runtime.processes import process_count, process_rank, processes_on_this_machine
 from aulari.runtime.threads import thread_count
 from aulari.store.folder import check_output
-from aulari.store.stages import Stages
+from aulari.store.stages import Cost, Stages
 from aulari.systems.data import Corpus, TrainingText, read_training_text
 from aulari.systems.phrase import train_phrase_model
 from aulari.systems.recipe import NeuralRecipe, PhraseRecipe, Recipe, read_recipe
@@ -56,9 +57,7 @@ def train(
     if minutes is not None and not minutes > 0:
         raise InputError(f"--minutes must be more than 0, not {minutes}.")
     deadline = time.monotonic() + 60 * minutes if minutes else math.inf
-    languages = language_tag(source), language_tag(target)
-    if languages[0] == languages[1]:
-        raise InputError(f"The source and the target language are both {languages[0]}. Change one.")
+    languages = language_pair(source, target)
     recipe = read_recipe(system, settings or {})
     is_neural = isinstance(recipe, NeuralRecipe)
     if is_neural and mono:
@@ -72,7 +71,7 @@ def train(
         check_output(folder, force)
 
     with _work_folder(folder, is_needed=is_neural) as work:
-        stages = Stages(work, source_digest(__name__) + source_digest("aulari.systems.neural"))
+        stages = Stages(work, code_version())
         run = Run(stages, thread_count(threads), seed, deadline, minutes, device)
         with stages.timed("reading"):
             corpora = [corpus] if isinstance(corpus, str | Path | ParallelText) else corpus
@@ -87,22 +86,43 @@ def train(
                 tokenized=tokenized,
                 seed=1 if is_neural else seed,
             )
-        training: dict[str, Any] = {"recipe": asdict(recipe), "seed": seed}
-        training["corpus"] = {
-            "pairs": len(text.train.source),
-            "dropped": text.dropped,
-            "monolingual_lines": len(text.mono),
-        }
-        engine = _train_engine(text, recipe, run, tokenized, training)
-        translator = Translator(engine, *languages, training, run.threads)
-        with stages.timed("scoring"):
-            is_scored = text.dev.source and process_rank() == 0
-            training["dev"] = _scores(translator, text.dev) if is_scored else None
-        training["seconds"] = {stage: round(spent, 2) for stage, spent in stages.seconds.items()}
+        translator = train_on(text, languages, recipe, run, tokenized=tokenized)
         if folder:
             with progress.task("Writing the model"):
                 translator.save(folder, force=force)
     return translator
+
+
+def train_on(
+    text: TrainingText, languages: tuple[str, str], recipe: Recipe, run: Run, *, tokenized: bool
+) -> Translator:
+    """Trains on text that has been read, and notes how it went."""
+    training: dict[str, Any] = {"recipe": asdict(recipe), "seed": run.seed}
+    training["corpus"] = {
+        "pairs": len(text.train.source),
+        "dropped": text.dropped,
+        "monolingual_lines": len(text.mono),
+    }
+    engine = _train_engine(text, recipe, run, tokenized, training)
+    translator = Translator(engine, *languages, training, run.threads)
+    with run.stages.timed("scoring"):
+        is_scored = text.dev.source and process_rank() == 0
+        training["dev"] = _scores(translator, text.dev) if is_scored else None
+    training["seconds"] = {stage: round(spent, 2) for stage, spent in run.stages.seconds.items()}
+    return translator
+
+
+def language_pair(source: str, target: str) -> tuple[str, str]:
+    languages = language_tag(source), language_tag(target)
+    if languages[0] == languages[1]:
+        raise InputError(f"The source and the target language are both {languages[0]}. Change one.")
+    return languages
+
+
+def code_version() -> str:
+    """A hash of every pipeline, also of those that are imported only when they run."""
+    modules = sorted(module.name for module in iter_modules([str(Path(__file__).parent)]))
+    return "".join(source_digest(f"{__package__}.{module}") for module in modules)
 
 
 @contextmanager
@@ -140,6 +160,8 @@ def _train_engine(
         lines.clear()  # From here on, the corpus is only mapped from the disk.
     neural, told = train_neural_model(corpus, text.dev, recipe, run)
     training |= told
+    learnt = (sum(one[key] for one in told["runs"]) for key in ("seconds", "learning_cpu_seconds"))
+    run.stages.took_at_least("training", Cost(*learnt))
     return NeuralEngine(neural, run.device)
 
 

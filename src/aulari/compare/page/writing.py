@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from aulari.compare import errors, reports
 from aulari.compare.bootstrap import ALPHA
 from aulari.compare.comparison import SPOKEN_WORDS_A_MINUTE, Comparison
 from aulari.compare.page import grids, sentences, standings
-from aulari.compare.reports import duration
+from aulari.compare.reports import Exhibit, duration
 from aulari.compare.wording import Wording
 from aulari.text.files import open_output
 from aulari.text.tables import Table
@@ -25,13 +26,15 @@ _SCRIPTS = ("elements", "pickers", "exports", "sorting", "search", "marking", "s
 _EXPORT_FORMATS = ("markdown", "csv", "latex")
 
 
-def write_page(comparison: Comparison, path: str | Path) -> None:
-    """Writes the report to `path`, or for `-` to standard output."""
+def write_page(
+    comparison: Comparison, path: str | Path, exhibits: Sequence[Exhibit] = (), title: str = ""
+) -> None:
+    """Writes the report to `path`, or to standard output for `-`. Exhibits follow the ranking."""
     with open_output(path) as file:
-        file.write(render_page(comparison))
+        file.write(render_page(comparison, exhibits, title))
 
 
-def render_page(comparison: Comparison) -> str:
+def render_page(comparison: Comparison, exhibits: Sequence[Exhibit] = (), title: str = "") -> str:
     campaign, order = comparison.evaluation.campaign, comparison.ranking.order
     wording = Wording(campaign, comparison.evaluation.settings)
     shown = sentences.choose(wording)
@@ -54,6 +57,8 @@ def render_page(comparison: Comparison) -> str:
         ranking=reports.comparison_table(comparison, apart=True),
         readable_ranking=reports.comparison_table(comparison),
         notes=reports.notes(comparison),
+        exhibits=exhibits,
+        subject=title,
         standings=[standings.standing(comparison, measure) for measure in comparison.p],
         lengths=grids.length_grids(comparison, wording),
         articles=grids.article_grids(comparison),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aulari.experiments import crew
-from aulari.experiments.design import Experiment
+from aulari.experiments.design import Experiment, System
 from aulari.experiments.folder import Folder
 from aulari.experiments.jobs import Job, Result
 from aulari.experiments.recipes import Identities
@@ -14,6 +14,7 @@ from aulari.experiments.texts import Texts, read_texts
 from aulari.runtime import progress
 from aulari.runtime.threads import thread_count
 from aulari.store.arrays import fingerprint
+from aulari.systems.recipe import NeuralRecipe
 from aulari.systems.training import code_version
 
 JOBS_AT_ONCE = 4
@@ -52,7 +53,8 @@ def conduct(
         folder.remove_reports()
         for name, test in texts.tests.items():
             folder.write_test(name, texts.languages, test)
-        failures = _do(missing, jobs or min(threads, JOBS_AT_ONCE), threads, anew=force)
+        at_once = min(jobs or min(threads, JOBS_AT_ONCE), len(planned))
+        failures = _do(missing, at_once, threads, anew=force)
         results = _results(planned, len(experiment.seeds))
         if len(results) == len(experiment.systems):
             folder.clear_stages()
@@ -83,8 +85,13 @@ def _plan(experiment: Experiment, texts: Texts, folder: Folder, device: str) -> 
 def _do(jobs: list[Job], at_once: int, threads: int, *, anew: bool) -> dict[str, str]:
     if not jobs:
         return {}
-    at_once = min(at_once, len(jobs))
-    work = {job.label: partial(job.do, max(threads // at_once, 1), anew=anew) for job in jobs}
+
+    def share(system: System) -> int:
+        """A network's size and checkpoint go by its threads, so they may not go by what is left."""
+        is_fixed = isinstance(system.recipe, NeuralRecipe) or system.minutes
+        return max(threads // (at_once if is_fixed else min(at_once, len(jobs))), 1)
+
+    work = {job.label: partial(job.do, share(job.system), anew=anew) for job in jobs}
     failures = {}
     with progress.task("Training and translating", len(jobs)) as advance:
         for ended, (label, failure) in enumerate(crew.run_all(work, at_once), 1):

@@ -81,11 +81,14 @@ def _may_start(lock: Path | None) -> bool:
 
 def _start(work: Work) -> tuple[Connection, BaseProcess]:
     context = multiprocessing.get_context("spawn")
-    hearing, telling = context.Pipe(duplex=False)
-    process = context.Process(target=_serve, args=(work, telling))
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs,))
     process.start()
-    telling.close()
-    return hearing, process
+    theirs.close()
+    # As an argument, a corpus would block `start` for ever if the process died before reading it.
+    with suppress(ConnectionError):
+        ours.send(work)
+    return ours, process
 
 
 def _receive(pipe: Connection, process: BaseProcess) -> str | Ending:
@@ -98,12 +101,12 @@ def _receive(pipe: Connection, process: BaseProcess) -> str | Ending:
         )
 
 
-def _serve(work: Work, pipe: Connection) -> None:
+def _serve(pipe: Connection) -> None:
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     usual, sys.stderr = sys.stderr, _Lines(pipe)
     progress.show()
     with suppress(KeyboardInterrupt):
-        ending = attempt(work)
+        ending = attempt(pipe.recv())
         sys.stderr = usual
         pipe.send(ending)
 

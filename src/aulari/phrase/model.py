@@ -10,10 +10,9 @@ import numpy as np
 from aulari.corpus.arrays import Vocabularies
 from aulari.lm import Automaton, Ngrams
 from aulari.morphs.generation import Generator
-from aulari.phrase import reranking
 from aulari.phrase.casing import Casing
 from aulari.phrase.decoder import Decoder, Search
-from aulari.phrase.reranking import Mixture, Reranker
+from aulari.phrase.reranking import FEATURES, Mixture, Reranker
 from aulari.phrase.table import ORIENTATIONS, PhraseTable
 from aulari.phrase.weights import Weights
 from aulari.phrase.wording import Morphology
@@ -137,7 +136,7 @@ def _open_morphology(folder: Path, units: Vocabulary) -> Morphology:
 
 def _open_reranker(folder: Path, described: dict[str, Any], own: Weights) -> Reranker:
     weights = np.array(described["weights"], np.float32)
-    if weights.shape != (len(own.vector()) + len(reranking.FEATURES),):
+    if weights.shape != (len(own.vector()) + len(FEATURES),):
         raise ValueError("the reranker's weights do not match its features")
     mixture = open_arrays(Mixture, folder / "lstm") if described["lstm"] else None
     return Reranker(open_arrays(Automaton, folder / "word-model"), mixture, weights)

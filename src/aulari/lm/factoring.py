@@ -42,7 +42,8 @@ def factor_words(counts: Int64Array, spellings: Sequence[str] | None) -> Factori
     words = words[words >= len(RESERVED)]
     strangers = _like_unknown(words, counts, size - 1)
     words = words[~np.isin(words, strangers)]
-    common, rare = np.split(words, [min(np.sum(counts[words] >= _LEAST_COUNT), _COMMON_WORDS)])
+    often = int(np.sum(counts[words] >= _LEAST_COUNT))
+    common, rare = np.split(words, [min(often, _COMMON_WORDS)])
     if spellings:
         rare = np.array(sorted(rare.tolist(), key=lambda word: spellings[word][::-1]), np.int64)
 
@@ -65,7 +66,8 @@ def _like_unknown(words: Int64Array, counts: Int64Array, most: int) -> Int64Arra
 
     That makes UNKNOWN about as likely as one rare word, as it is under Kneser-Ney.
     """
-    rarest = words[counts[words] == counts[words][counts[words] > 0].min(initial=counts.max())]
+    least = counts[counts > 0].min(initial=counts.max())
+    rarest: Int64Array = words[counts[words] == least]
     return rarest[:: max(len(rarest) // most, 1)][:most]
 
 

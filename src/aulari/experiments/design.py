@@ -1,17 +1,18 @@
 """What an experiment is, once its file has been read."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+import regex
 
 from aulari.runtime.errors import InputError
 from aulari.systems.recipe import Recipe
 
 CASED, UNCASED = "cased", "uncased"
 
-_NAME = re.compile(r"\w[\w.+ ,=()-]*(?<![. ])")
+_NAME = regex.compile(r"\w[\w.+ ,=()-]*(?<![. ])")
 _MAX_NAME_BYTES = 100
 
 

@@ -217,7 +217,7 @@ def _share(value: object) -> float:
     if value is None:
         return 0.0
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 1:
-        raise InputError(f"mono_share must be from 0 to below 1, as 0.5 for half, not {value!r}.")
+        raise InputError(f"mono_share must be a number below 1, as 0.5 for half, not {value!r}.")
     return float(value)
 
 

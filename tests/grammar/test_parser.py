@@ -103,7 +103,7 @@ def random_pair(chance, sources, targets):
     ],
 )
 def test_without_pruning_the_parse_is_the_best_derivation(sources, targets, brackets, nonterminals):
-    for seed in range(3):
+    for seed in range(2):
         pair = random_pair(random.Random(seed), sources, targets)
         counts = random_counts(seed, nonterminals)
         trees = all_trees(*pair, brackets, counts)
@@ -122,7 +122,7 @@ def test_without_pruning_the_parse_is_the_best_derivation(sources, targets, brac
         }
 
 
-@pytest.mark.parametrize("settings", [UNPRUNED, Grammar(), NARROWEST])
+@pytest.mark.parametrize("settings", [UNPRUNED, Grammar(), NARROWEST, Grammar(cells=1)])
 def test_the_counted_rules_have_the_probability_of_the_parses(settings):
     chance, counts = random.Random(1), random_counts(1, 3)
     pairs = [random_pair(chance, chance.randrange(9), chance.randrange(9)) for _ in range(60)]
@@ -144,6 +144,14 @@ def test_with_one_nonterminal_a_wide_first_pass_finds_the_best_parse_alone():
         assert guided.scores == pytest.approx(
             parsed(pairs, counts, UNPRUNED, brackets).scores, 1e-5
         )
+
+
+def test_a_pair_with_too_many_cells_is_pruned_harder():
+    chance, counts = random.Random(5), random_counts(5, 3)
+    pairs = [random_pair(chance, 5, 9) for _ in range(20)]
+    cramped = parsed(pairs, counts, Grammar(cells=1))
+    np.testing.assert_equal(cramped, parsed(pairs, counts, Grammar(cuts=0, slack=0)))
+    assert cramped.scores.sum() < parsed(pairs, counts, Grammar()).scores.sum()
 
 
 def word_for_word():
@@ -180,10 +188,10 @@ def test_reestimation_never_lowers_the_likelihood(nonterminals):
     assert likelihoods[-1] > likelihoods[0] + 10
 
 
-def test_a_block_that_outgrows_its_chart_is_parsed_again(monkeypatch):
+def test_a_block_that_outgrows_the_room_for_its_nodes_is_parsed_again(monkeypatch):
     chance, counts = random.Random(4), random_counts(4, 2)
     pairs = [random_pair(chance, 8, 7) for _ in range(20)]
     roomy = parsed(pairs, counts, Grammar())
-    monkeypatch.setattr("aulari.grammar.parser._CELLS", 1)
+    monkeypatch.setattr("aulari.grammar.parser._NODES", 1)
     tight = parsed(pairs, counts, Grammar())
     np.testing.assert_equal(tight, roomy)

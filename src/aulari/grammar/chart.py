@@ -43,7 +43,7 @@ def new_chart(longest: int, cells: int, nonterminals: int) -> Chart:
 @inner
 def find_cell(chart: Chart, s: int, t: int, u: int, v: int) -> int:
     if s == t:
-        return chart.target_only[u, v] if u < v else NONE  # type: ignore[no-any-return]
+        return chart.target_only[u, v] if u < v else NONE
     if u == v:
         u = v = 0
     for cell in range(chart.first[s, t], chart.last[s, t]):

@@ -9,7 +9,7 @@ from aulari.align import Links
 from aulari.grammar.chart import Chart, new_chart
 from aulari.grammar.guide import Beams, Guide, find_guide, new_beams, new_guide
 from aulari.grammar.pairs import Bracketed, Pair, new_pair, read_pair
-from aulari.grammar.pruning import FULL, Pruning, fill_chart, new_pruning
+from aulari.grammar.pruning import Pruning, fill_chart, most_cells, new_pruning
 from aulari.grammar.rules import NONE, Counts, Leaves, Rules
 from aulari.grammar.settings import Grammar
 from aulari.grammar.trees import NODE, Tree, Uses, list_nodes, new_tree, trace
@@ -19,7 +19,8 @@ from aulari.runtime.progress import Advance
 from aulari.runtime.threads import blocks, in_order
 
 _PAIRS_IN_BLOCK = 200
-_CELLS = 1 << 16  # A block is parsed again with more if these are too few.
+_NODES = 1 << 18  # A block is parsed again with room for more if these are too few.
+_FULL = -1
 
 
 class Parses(NamedTuple):
@@ -85,40 +86,40 @@ def _parse_block(
 ) -> _Found:
     source, target = text.corpus.part(rows)
     words = int(max(source.lengths.max(initial=0), target.lengths.max(initial=0)))
-    cells = _CELLS + (words + 1) ** 2
+    room = _Room(
+        new_pair(words),
+        new_beams(words, settings.beam),
+        new_guide(words),
+        new_pruning(words, settings),
+        new_chart(words, most_cells(words, settings), len(grammar.rules.binary)),
+        new_tree(words),
+    )
+    lexical = np.empty((len(source.words) + len(target.words), 2), np.int32)
+    target_of = np.empty(len(source.words), np.int16)
+    room_for_nodes = _NODES
     while True:
-        room = _Room(
-            new_pair(words),
-            new_beams(words, settings.beam),
-            new_guide(words),
-            new_pruning(words, settings.cuts, settings.slack),
-            new_chart(words, cells, len(grammar.rules.binary)),
-            new_tree(words),
-        )
-        lexical = np.empty((len(source.words) + len(target.words), 2), np.int32)
         uses = Uses(np.zeros(grammar.rules.binary.shape), lexical)
-        target_of = np.empty(len(source.words), np.int16)
-        found = _Found(np.zeros(len(rows)), target_of, uses, np.empty(2 * cells, NODE))
+        found = _Found(np.zeros(len(rows)), target_of, uses, np.empty(room_for_nodes, NODE))
         used, listed = _parse(text, rows.start, grammar, longest, room, found)
-        if listed != FULL:
+        if listed != _FULL:
             nodes = found.nodes[:listed].view(np.uint8).copy().view(NODE)
             return found._replace(uses=Uses(uses.binary, lexical[:used]), nodes=nodes)
-        cells *= 4
+        room_for_nodes *= 4
 
 
 @kernel
 def _parse(
     text: Bracketed, first_row: int, grammar: _Grammar, longest: int, room: _Room, found: _Found
 ) -> tuple[int, int]:
-    """Returns the number of lexical rules used, and that of nodes listed or FULL."""
+    """Returns the number of lexical rules used, and that of nodes listed or _FULL."""
     chart, tree = room.chart, room.tree
     token = used = listed = 0
     for row in range(first_row, first_row + len(found.scores)):
         pair = read_pair(text, row, grammar.leaves, room.pair)
         find_guide(pair, text.links, row, grammar.merged, room.beams, room.guide)
         cells = fill_chart(chart, pair, grammar.rules, room.guide, room.pruning)
-        if cells == FULL or listed + cells > len(found.nodes):
-            return used, FULL
+        if listed + cells > len(found.nodes):
+            return used, _FULL
         if not cells:  # Neither side has a word.
             continue
         root = cells - 1

@@ -11,28 +11,47 @@ from aulari.grammar.chart import Chart, derive
 from aulari.grammar.guide import Guide
 from aulari.grammar.pairs import Pair
 from aulari.grammar.rules import NONE, Rules
+from aulari.grammar.settings import Grammar
 from aulari.runtime.arrays import BoolArray, Int32Array
 from aulari.runtime.kernels import inner
 
-FULL = -1
-
-_STRONG_GAIN = 5.0  # The choice of non-terminals seldom makes up for more than this.
+_FULL = -1
+_STRONG_GAIN = 5.0  # A link that makes the parse 150 times as likely.
 
 
 class Pruning(NamedTuple):
     cuts: int
     slack: int
+    cells: int
     weight: Int32Array  # [j]: what it costs to cut the word's link.
     may_end: BoolArray  # [j]: whether a target span may start or end before the word.
 
 
-def new_pruning(longest: int, cuts: int, slack: int) -> Pruning:
-    return Pruning(cuts, slack, np.empty(longest, np.int32), np.empty(longest + 1, bool))
+def new_pruning(longest: int, settings: Grammar) -> Pruning:
+    weight, may_end = np.empty(longest, np.int32), np.empty(longest + 1, bool)
+    return Pruning(settings.cuts, settings.slack, settings.cells, weight, may_end)
+
+
+def most_cells(longest: int, settings: Grammar) -> int:
+    """The hardest pruning leaves five cells for each source span and one for each target span."""
+    return settings.cells + 3 * (longest + 1) ** 2
 
 
 @inner
 def fill_chart(chart: Chart, pair: Pair, rules: Rules, guide: Guide, pruning: Pruning) -> int:
-    """Returns the number of cells, or FULL."""
+    """Prunes harder until the cells are few enough, and returns their number."""
+    cuts, slack, cells, weight, may_end = pruning
+    while True:
+        size = _fill(chart, pair, rules, guide, Pruning(cuts, slack, cells, weight, may_end))
+        if size != _FULL:
+            return size
+        slack //= 2
+        if not slack:
+            cuts, cells = 0, len(chart.cells)
+
+
+@inner
+def _fill(chart: Chart, pair: Pair, rules: Rules, guide: Guide, pruning: Pruning) -> int:
     _weigh_links(pair, guide, pruning)
     size = 0
     for u in range(pair.targets - 1, -1, -1):
@@ -45,8 +64,8 @@ def fill_chart(chart: Chart, pair: Pair, rules: Rules, guide: Guide, pruning: Pr
     for t in range(1, pair.sources + 1):
         for s in range(t - 1, -1, -1):
             chart.first[s, t] = chart.last[s, t] = size
-            if size + (pair.targets + 1) ** 2 > len(chart.cells):
-                return FULL
+            if size > pruning.cells:
+                return _FULL
             if pair.allowed[s, t]:
                 size = _fill_span(chart, pair, rules, guide, pruning, s, t)
     return size

@@ -65,7 +65,7 @@ def leaf_of_pair(leaves: Leaves, x: int, y: int) -> int:
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if leaves.target[middle] <= y else (low, middle)
-    return low if low < high and leaves.target[low] == y else NONE  # type: ignore[no-any-return]
+    return low if low < high and leaves.target[low] == y else NONE
 
 
 @inner

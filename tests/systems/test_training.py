@@ -2,7 +2,7 @@ import pytest
 
 import aulari
 from aulari.corpus.files import ParallelText
-from aulari.systems import phrase
+from aulari.systems import language_models, phrase, weighing
 
 QUICK = {"tuning.rounds": 2, "tuning.nbest": 20}
 
@@ -33,11 +33,12 @@ def test_an_interrupted_run_resumes_with_its_finished_stages(course, tmp_path, m
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(phrase, "tune", interrupt)
+        patch.setattr(weighing, "tune", interrupt)
         train(course, output=tmp_path / "resumed")
     assert not (tmp_path / "resumed").exists()
     with monkeypatch.context() as patch:
-        for stage in "align", "extract_table", "estimate", "train_casing":
+        patch.setattr(language_models, "estimate", None)
+        for stage in "align", "extract_table", "train_casing":
             patch.setattr(phrase, stage, lambda *_: pytest.fail("a finished stage ran again"))
         train(course, output=tmp_path / "resumed")
     train(course, output=tmp_path / "whole")

@@ -47,7 +47,7 @@ def align_command(
     if model and settings:
         raise click.UsageError("--set changes Aulari's own aligner, which -m does not use.")
     alignment = changed(Alignment(), parse_assignments(settings), "alignment")
-    text = read_corpus(corpus, source, target)
+    text = read_corpus(corpus, source, target, tokenized=True)
     if model:
         from aulari.translate import load
 

@@ -40,6 +40,8 @@ def training_summary(training: Mapping[str, Any]) -> Iterator[str]:
         yield f"  {stage:<16}{spent:8.1f}"
     for run in training.get("runs", []):
         yield "{epochs:.1f} epochs in {steps:,} steps; ended by: {ending}".format(**run)
+    if perplexity := training.get("perplexity"):
+        yield "Perplexity of words: " + ", ".join(f"{k} {v:.1f}" for k, v in perplexity.items())
     if dev := training["dev"]:
         yield "Development set, {pairs:,} pairs: BLEU {bleu:.2f}, chrF {chrf:.2f}".format(**dev)
 
@@ -49,6 +51,7 @@ def _description(manifest: Mapping[str, Any]) -> Iterator[str]:
     text = "tokenised" if manifest["tokenized"] else "ordinary"
     yield "{source} to {target}, {kind} system".format(**manifest) + f", for {text} text"
     yield from _tables(manifest["sizes"]) if manifest["kind"] == "phrase" else _networks(manifest)
+    yield from _additions(manifest)
     yield f"Search: {_listed(manifest['search'])}"
     if "imported_from" in training:
         yield f"Imported from {training['imported_from']}"
@@ -62,6 +65,15 @@ def _tables(sizes: Mapping[str, Any]) -> Iterator[str]:
     yield f"Phrase pairs: {sizes['phrase_pairs']:,}"
     for counts in sizes["ngrams"]:
         yield f"Language model: order {len(counts)}, {sum(counts):,} n-grams"
+
+
+def _additions(manifest: Mapping[str, Any]) -> Iterator[str]:
+    if factors := manifest.get("factors"):
+        yield f"The last language models are of {', '.join(factors)}"
+    if morphs := manifest.get("morphs"):
+        yield f"The target words above are the morphs of {morphs['words']:,} words"
+    for side, analyser in manifest.get("analysers", {}).items():
+        yield f"Accuracy of the {side}'s analyser: {_listed(analyser.get('held_out') or {})}"
 
 
 def _networks(manifest: Mapping[str, Any]) -> Iterator[str]:

@@ -20,7 +20,7 @@ LONGEST_SUFFIX = 12
 LONGEST_WORD = 60
 LEAST_STEMS_FOR_A_SUFFIX = 5
 LOG_PROBABILITY_OF_A_LETTER = -2.2
-NEW_STEMS = 300.0
+NEW_STEMS = 2.0
 """What a morph that no other word has counts for, before its letters are paid for."""
 NEW_SUFFIXES = 1.0
 

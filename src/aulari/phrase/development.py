@@ -1,6 +1,6 @@
 """A development set as tuning sees it: weights in, n-best lists with their BLEU counts out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -37,11 +37,20 @@ class DevelopmentSet:
         self._touching = self._touches(model.words.words)
 
     def decode(self, weights: Float32Array, wanted: int) -> Candidates:
-        return self.candidates(self._model.with_weights(weights), wanted)
+        model = self._model.with_weights(weights)
+        return self._candidates(model, wanted, lambda listing: listing.decoded.features())
 
-    def candidates(self, model: PhraseModel, wanted: int) -> Candidates:
-        """In the decoder's order, with the features of the reranker too if `model` has one."""
+    def lists_to_rerank(self, model: PhraseModel) -> Candidates:
+        """Their features are the decoder's score, and then the reranker's."""
 
+        def features(listing: Listing) -> Float32Array:
+            return np.column_stack([listing.decoded.paths.score, listing.further_features()])
+
+        return self._candidates(model, model.search.reranked, features)
+
+    def _candidates(
+        self, model: PhraseModel, wanted: int, features: Callable[[Listing], Float32Array]
+    ) -> Candidates:
         def work(block: tuple[int, Source]) -> Candidates:
             first, source = block
             listing = Listing(
@@ -49,7 +58,7 @@ class DevelopmentSet:
             )
             sentence = listing.decoded.paths.sentence + first
             counts = self._references.counts_from_ids(*self._as_scored(listing.words), sentence)
-            return Candidates(sentence, listing.features(), counts.astype(np.int16))
+            return Candidates(sentence, features(listing), counts.astype(np.int16))
 
         sources = list(read_sources(model, self._sources, wanted))
         firsts = starts_of([source.text.size for source in sources]).tolist()

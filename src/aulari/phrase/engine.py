@@ -102,8 +102,8 @@ def _with_details(
     source = links[0] - decoded.source.starts[decoded.paths.sentence[derivation]]
     target = links[1] - decoded.text.starts[derivation]
     pairs = list(zip(source.tolist(), target.tolist(), strict=True))
-    own, reranking = np.split(listing.features(), [len(weights.vector())], axis=1)
-    groups: dict[str, Any] = weights.like(own).to_lists()
+    reranking = listing.further_features()
+    groups: dict[str, Any] = weights.like(decoded.features()).to_lists()
     groups |= {"reranking": reranking.tolist()} if reranking.size else {}
     for d, (start, end) in enumerate(pairwise(first_link.tolist())):
         features = named_scores({name: rows[d] for name, rows in groups.items()})

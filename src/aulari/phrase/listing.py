@@ -23,10 +23,11 @@ class Listing:
     def words(self) -> Spelt:
         return self._worded[0]
 
-    def features(self) -> Float32Array:
-        """The decoder's, and then the reranker's."""
-        own, reranker = self.decoded.features(), self._model.reranker
-        return np.hstack([own, reranker.features(*self._worded)]) if reranker else own
+    def further_features(self) -> Float32Array:
+        """The reranker's, if there is one."""
+        if not (reranker := self._model.reranker):
+            return np.zeros((self.decoded.text.size, 0), np.float32)
+        return reranker.features(self.decoded, *self._worded)
 
     @cached_property
     def _worded(self) -> tuple[Spelt, Int64Array]:
@@ -46,7 +47,8 @@ def best_translations(model: PhraseModel, source: Source, wanted: int) -> Listin
     """Up to `wanted` derivations of each sentence, best first."""
     decoded = model.decoder.decode(source.block, model.search, model.listed(wanted))
     if model.reranker:
-        scores = Listing(model, source, decoded).features() @ model.reranker.weights
+        further = Listing(model, source, decoded).further_features()
+        scores = decoded.paths.score + further @ model.reranker.weights
         order, rank = rank_in_groups(decoded.paths.sentence, scores)
         decoded = decoded.take(order[rank < wanted], scores)
     return Listing(model, source, decoded)

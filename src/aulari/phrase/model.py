@@ -12,6 +12,7 @@ from aulari.lm import Automaton, Ngrams
 from aulari.morphs.generation import Generator
 from aulari.phrase.casing import Casing
 from aulari.phrase.decoder import Decoder, Search
+from aulari.phrase.link_model import LinkModel
 from aulari.phrase.reranking import FEATURES, Mixture, Reranker
 from aulari.phrase.table import ORIENTATIONS, PhraseTable
 from aulari.phrase.weights import Weights
@@ -64,7 +65,11 @@ class PhraseModel:
             "factors": list(self.factors),
             "morphs": self.morphology and {"words": len(self.words)},
             "reranking": self.reranker
-            and {"weights": self.reranker.weights.tolist(), "lstm": bool(self.reranker.mixture)},
+            and {
+                "weights": self.reranker.weights.tolist(),
+                "lstm": bool(self.reranker.mixture),
+                "links": bool(self.reranker.links),
+            },
             "analysers": self.analysers,
         }
         return {key: value for key, value in extras.items() if value} | {
@@ -92,6 +97,7 @@ class PhraseModel:
             "generator": morphology and morphology.generator.to_array(),
             "word-model": reranker and reranker.ngrams,
             "lstm": reranker and reranker.mixture,
+            "link-model": reranker and reranker.links,
             **self.analyser_files,
         }
         return {name: tree for name, tree in trees.items() if tree is not None}
@@ -118,10 +124,11 @@ class PhraseModel:
             None if manifest["tokenized"] else open_arrays(Casing, folder / "casing"),
             manifest.get("factors", ()),
             _open_morphology(folder, vocabularies.target) if "morphs" in manifest else None,
-            _open_reranker(folder, manifest["reranking"], weights)
-            if "reranking" in manifest
-            else None,
+            _open_reranker(folder, manifest["reranking"]) if "reranking" in manifest else None,
         )
+        stems = (path.with_suffix("") for path in folder.glob("*-analyser.*.npy"))
+        files = {stem.name: open_arrays(np.ndarray, stem) for stem in stems}
+        model = model.with_analysers(manifest.get("analysers", {}), files)
         if model.describe()["sizes"] != manifest["sizes"]:
             raise ValueError("it does not describe the arrays beside it")
         return model
@@ -134,9 +141,13 @@ def _open_morphology(folder: Path, units: Vocabulary) -> Morphology:
     return Morphology(units, Vocabulary.from_array(words), Generator.from_array(generator))
 
 
-def _open_reranker(folder: Path, described: dict[str, Any], own: Weights) -> Reranker:
+def _open_reranker(folder: Path, described: dict[str, Any]) -> Reranker:
     weights = np.array(described["weights"], np.float32)
-    if weights.shape != (len(own.vector()) + len(FEATURES),):
+    if weights.shape != (len(FEATURES),):
         raise ValueError("the reranker's weights do not match its features")
-    mixture = open_arrays(Mixture, folder / "lstm") if described["lstm"] else None
-    return Reranker(open_arrays(Automaton, folder / "word-model"), mixture, weights)
+    return Reranker(
+        open_arrays(Automaton, folder / "word-model"),
+        open_arrays(Mixture, folder / "lstm") if described["lstm"] else None,
+        open_arrays(LinkModel, folder / "link-model") if described["links"] else None,
+        weights,
+    )

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aulari.align import Links
+from aulari.corpus.arrays import Bitext, Vocabularies
 from aulari.lm import Ngrams, build_automaton, estimate, lstm
 from aulari.lm.automaton import score_words
 from aulari.lm.mixture import mix, mixing_weight
 from aulari.morphs.units import STEM, kinds_of
+from aulari.phrase.link_model import CLASSES, SYMBOLS, Classes, Linked, LinkModel
 from aulari.phrase.reranking import Mixture, Reranker
 from aulari.runtime import progress
 from aulari.runtime.arrays import Int32Array
@@ -21,7 +24,7 @@ from aulari.systems.sides import Cut, Side
 from aulari.tagging.classes import classes_of_words
 from aulari.text.rows import Sentences
 from aulari.text.tokens import split_on_spaces, tokenize
-from aulari.text.vocabulary import RESERVED, number
+from aulari.text.vocabulary import RESERVED, Vocabulary, number
 
 _TARGET = 1
 
@@ -57,14 +60,17 @@ class LanguageModels:
     def for_reranking(
         self, dev: Sequence[str], tokenized: bool
     ) -> tuple[Reranker, dict[str, float]]:
-        """One that has no weights yet, and the perplexities of its models on `dev`."""
+        """One with no link model or weights yet, and the perplexities of its models on `dev`."""
         (text, vocabulary, *_), settings = self._words, self._recipe.reranking
         ngrams = build_automaton([self._estimate(text, len(vocabulary), settings.order)])
         rows = [split_on_spaces(line) if tokenized else tokenize(line.lower()) for line in dev]
         held, mixture = number(rows, vocabulary.id_of), None
         scores = {"n-gram": score_words(ngrams, held)}
         if settings.lstm.minutes:
-            network = self._network(held)
+            from aulari.systems.lstm_lm import train_lstm_lm
+
+            given = text, held, len(vocabulary), settings.lstm
+            network = train_lstm_lm(*given, self._run, spellings=vocabulary.words)
             scores["LSTM"] = lstm.score_words(network, held)
             weight = mixing_weight(scores["LSTM"], scores["n-gram"])
             scores["mixture"] = mix(scores["LSTM"], scores["n-gram"], weight)
@@ -72,16 +78,25 @@ class LanguageModels:
         perplexities = {
             name: round(float(np.exp(-own.mean())), 2) for name, own in scores.items() if dev
         }
-        return Reranker(ngrams, mixture, np.zeros(0, np.float32)), perplexities
+        return Reranker(ngrams, mixture, None, np.zeros(0, np.float32)), perplexities
 
-    def _network(self, dev: Sentences) -> lstm.LstmLanguageModel:
-        from aulari.systems.lstm_lm import train_lstm_lm
+    def link_model(self, corpus: Bitext, vocabularies: Vocabularies, links: Links) -> LinkModel:
+        classes = Classes(
+            *(self._classes(*side, CLASSES) for side in zip(corpus, vocabularies, strict=True))
+        )
+        source, target = corpus
+        symbols = classes.symbols(
+            Linked(target, source.words, source.starts[:-1], links.tokens(corpus))
+        )
+        ngrams = self._estimate(symbols, SYMBOLS, self._recipe.reranking.links)
+        return LinkModel(classes, build_automaton([ngrams]))
 
-        (text, vocabulary, *_), run = self._words, self._run
-        given = text, dev, len(vocabulary), self._recipe.reranking.lstm
-        inputs = fingerprint(*given, run.seed)
-        return run.stages.run(
-            "LSTM", lstm.LstmLanguageModel, inputs, lambda: train_lstm_lm(*given, run)
+    def _classes(self, text: Sentences, vocabulary: Vocabulary, count: int) -> Int32Array:
+        return self._run.stages.run(
+            "classes",
+            np.ndarray,
+            fingerprint(text, vocabulary.to_array(), count, self._run.seed),
+            lambda: classes_of_words(text, vocabulary, count, self._run.seed),
         )
 
     def _estimate(self, text: Sentences, symbols: int, order: int | None = None) -> Ngrams:
@@ -97,13 +112,7 @@ class LanguageModels:
     def _symbols(self, factor: str) -> Int32Array:
         if self._cut and factor == "classes":
             text, vocabulary, *_ = self._cut.side
-            given = self._recipe.analysis.classes, self._run.seed
-            return self._run.stages.run(
-                "classes",
-                np.ndarray,
-                fingerprint(text, vocabulary.to_array(), *given),
-                lambda: classes_of_words(text, vocabulary, *given),
-            )
+            return self._classes(text, vocabulary, self._recipe.analysis.classes)
         labels: Labels = getattr(self._analyses, factor)(_TARGET)
         return self._of_morphs(labels.of_word, self._cut) if self._cut else labels.of_word
 

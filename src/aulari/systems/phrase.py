@@ -38,6 +38,7 @@ def train_phrase_model(
     text: TrainingText, recipe: PhraseRecipe, run: Run, *, tokenized: bool
 ) -> tuple[PhraseModel, dict[str, Any]]:
     """The model, and what there is to tell of its training."""
+    recipe.check()
     parts = _Parts(text, recipe, run, tokenized)
     table = parts.table()
     language_models = LanguageModels(parts.words, parts.cut_target, parts.analyses, recipe, run)
@@ -60,6 +61,9 @@ def train_phrase_model(
     told: dict[str, Any] = {"fingerprint": parts.data}
     if recipe.reranking.nbest:
         reranker, told["perplexity"] = language_models.for_reranking(text.dev.target, tokenized)
+        if recipe.reranking.links:
+            links = language_models.link_model(parts.corpus, parts.vocabularies, parts.links)
+            reranker = reranker._replace(links=links)
         model = weighing.reranked(model, reranker)
     return model.with_analysers(parts.analyses.describe(), parts.analyses.arrays()), told
 
@@ -86,10 +90,10 @@ class _Parts:
 
     def table(self) -> PhraseTable:
         recipe, threads = self._recipe, self._run.threads
-        links, listed = self._links, None
+        links, listed = self.links, None
         if is_parsed := bool(recipe.grammar.nonterminals):
             links, listed = self._parsed()
-        if recipe.chunks and not is_parsed:
+        elif recipe.chunks:
             listed = self._chunk_pairs()
         return self._run.stages.run(
             "phrases",
@@ -111,9 +115,9 @@ class _Parts:
             sides, spellings = (self.source.written(), self.target.written()), self.target.spellings
             uses = np.bincount(self.target.cased.words).tolist()
             counts = dict(zip(spellings.words, uses, strict=False))
-            return train_casing(*sides, self._links, self.vocabularies, counts, self._recipe.casing)
+            return train_casing(*sides, self.links, self.vocabularies, counts, self._recipe.casing)
 
-        inputs = fingerprint(self._key, self._links, self._recipe.casing)
+        inputs = fingerprint(self._key, self.links, self._recipe.casing)
         with progress.task("Learning capitals"):
             return self._run.stages.run("casing", Casing, inputs, train)
 
@@ -122,7 +126,7 @@ class _Parts:
         return fingerprint(self.data, _key(self.target)) if self.cut_target else self.data
 
     @cached_property
-    def _links(self) -> Links:
+    def links(self) -> Links:
         aligned, settings = self._cut.side if self._cut else self.words, self._recipe.alignment
         links = self._run.stages.run(
             "alignment",
@@ -170,7 +174,7 @@ class _Parts:
     def _chunk_pairs(self) -> PairSpans:
         from aulari.chunks import align_chunks
 
-        links, starts = self._links, self._chunk_starts()
+        links, starts = self.links, self._chunk_starts()
         return self._run.stages.run(
             "chunk pairs",
             PairSpans,
@@ -182,7 +186,7 @@ class _Parts:
         """Systems that differ only in the syntactic features share one parse."""
         from aulari.grammar import Parsed, parse_corpus
 
-        recipe, run, links = self._recipe, self._run, self._links
+        recipe, run, links = self._recipe, self._run, self.links
         grammar, chunks = recipe.grammar, self.analyses.chunks(SOURCE)
         given = chunks, grammar, recipe.phrases.length, run.seed
         links, spans = run.stages.run(

@@ -58,6 +58,8 @@ class Reranking:
     nbest: int = bounded(0, 0, 10_000)
     """How many translations are scored again with a language model of words; 0 for none."""
     order: int = bounded(4, 1, MAX_ORDER)
+    links: int = bounded(0, 0, MAX_ORDER)
+    """The order of the link model; 0 for none."""
     lstm: LstmTraining = LstmTraining(minutes=0)
 
 
@@ -76,6 +78,13 @@ class PhraseRecipe(Recipe):
     tuning: Tuning = Tuning()
     search: Search = Search()
 
+    def check(self) -> None:
+        """Refuses settings of which one would silently do nothing."""
+        if self.chunks and self.grammar.nonterminals:
+            raise InputError("A grammar's table has only its own pairs. Leave out chunks.")
+        if self.reranking.lstm.minutes and not self.reranking.nbest:
+            raise InputError("The LSTM language model reranks. Set reranking.nbest too, as to 200.")
+
 
 @dataclass(frozen=True)
 class NeuralRecipe(Recipe):
@@ -90,11 +99,15 @@ class NeuralRecipe(Recipe):
 SYSTEMS: dict[str, Recipe] = {
     "phrase": PhraseRecipe(),
     "phrase-morph": PhraseRecipe(
-        morphs=Segmentation(use="translation"),
+        alignment=Alignment(threshold=0.4),
+        analysis=Analysis(classes=200),
+        morphs=Segmentation(use="translation", whole_above=200),
         phrases=Phrases(length=9),
         lm=KneserNey(order=6),
         factors=Factors(classes=7),
-        reranking=Reranking(nbest=100),
+        reranking=Reranking(nbest=50, links=5),
+        tuning=Tuning(recall=1),
+        search=Search(pops=300),
     ),
     "lstm": NeuralRecipe(network=LstmShape()),
     "transformer": NeuralRecipe(network=TransformerShape()),
@@ -108,7 +121,9 @@ def read_recipe(system: str | Path, changes: Mapping[str, Any]) -> Recipe:
     text = read_text(system)
     try:
         written = tomllib.loads(text)
-        recipe = changed(_named(str(written.pop("system", "phrase"))), written)
+        recipe = changed(
+            _named(str(written.pop("system", "phrase"))), written, folder=Path(system).parent
+        )
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"{system}: {error}") from error
     return changed(recipe, changes)

@@ -46,7 +46,9 @@ class Cut(NamedTuple):
         sentence = np.repeat(np.arange(len(links.starts) - 1), np.diff(links.starts))
         word = self.word_of[self.side.text.starts[sentence] + links.target] - words.starts[sentence]
         _, numbers = distinct(pack(sentence, word << 16 | links.source))
-        kept = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))  # The first of each.
+        kept = np.flatnonzero(
+            np.diff(np.maximum.accumulate(numbers), prepend=-1)
+        )  # The first of each.
         starts = starts_of(np.bincount(sentence[kept], minlength=len(links.starts) - 1))
         return Links(links.source[kept], word[kept].astype(np.int16), starts)
 

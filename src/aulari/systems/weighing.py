@@ -13,7 +13,7 @@ from aulari.phrase.table import PhraseTable
 from aulari.runtime import progress
 from aulari.runtime.arrays import Float32Array
 from aulari.store.arrays import fingerprint
-from aulari.systems.recipe import PhraseRecipe
+from aulari.systems.recipe import PhraseRecipe, Reranking
 from aulari.systems.run import Run
 from aulari.text.tokens import split_on_spaces, tokenize
 from aulari.translate.source import MAX_PIECE
@@ -23,8 +23,9 @@ MIN_DEV_PAIRS = 50
 """Tuning on fewer does more harm than good."""
 
 _FOR_A_FACTOR = 0.03
-_FOR_RERANKING = 0.03, -0.1, 0.1, 0.3
-"""The second makes up for what the first takes from each word."""
+_USUAL_NORM = 0.7
+_FOR_RERANKING = 0.015, -0.1, 0.0, 0.1, 0.03
+"""Beside decoder weights of the usual norm. The second offsets what the models take from a word."""
 
 
 def starting_weights(table: PhraseTable, factors: Sequence[str]) -> Weights:
@@ -61,7 +62,9 @@ class Weighing:
         elif recipe.tuning.rounds:
             sources, references = zip(*pairs, strict=True)
             self._dev = DevelopmentSet(model, sources, references, run.threads)
-            self._inputs = fingerprint(data, recipe, pairs, run.seed, run.deadline)
+            self._inputs = fingerprint(
+                data, replace(recipe, reranking=Reranking()), pairs, run.seed, run.deadline
+            )
 
     def tuned(self, model: PhraseModel) -> PhraseModel:
         if not (dev := self._dev):
@@ -76,19 +79,22 @@ class Weighing:
         return model.with_weights(np.array(weights))
 
     def reranked(self, model: PhraseModel, reranker: Reranker) -> PhraseModel:
-        """The search keeps its weights: it would not find good lists under the reranker's."""
+        """Only the reranker's few weights are tuned. Tuning all again fits `dev` too closely."""
         recipe, run = self._recipe, self._run
-        start = np.append(model.decoder.weights.vector(), np.array(_FOR_RERANKING, np.float32))
+        scale = np.float32(_USUAL_NORM / np.linalg.norm(model.decoder.weights.vector()))
+        start = np.array(_FOR_RERANKING, np.float32)
         search = replace(model.search, reranked=recipe.reranking.nbest)
-        model = replace(model, search=search, reranker=reranker._replace(weights=start))
+        model = replace(model, search=search, reranker=reranker._replace(weights=start / scale))
         if not (dev := self._dev):
             return model
 
         def weigh() -> Float32Array:
             with progress.task("Tuning the reranker"):
-                lists = dev.candidates(model, search.reranked)
-                return tune_on_lists(lists, start, recipe.tuning, run.seed)
+                lists = dev.lists_to_rerank(model)
+                lists.features[:, 0] *= scale
+                found = tune_on_lists(lists, np.insert(start, 0, 1), recipe.tuning, run.seed)
+                return found[1:] / (found[0] * scale) if found[0] > 0 else start / scale
 
-        inputs = fingerprint(self._inputs, start, reranker.mixture)
+        inputs = fingerprint(self._inputs, recipe.reranking, reranker.mixture)
         weights = run.stages.run("reranking", np.ndarray, inputs, weigh)
         return replace(model, reranker=reranker._replace(weights=np.array(weights)))

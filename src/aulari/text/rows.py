@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aulari.runtime.arrays import BoolArray, Int32Array, Int64Array, Integers, join_starts, spread, starts_of
+from aulari.runtime.arrays import (
+    BoolArray,
+    Int32Array,
+    Int64Array,
+    Integers,
+    join_starts,
+    spread,
+    starts_of,
+)
 
 
 class Sentences(NamedTuple):

@@ -7,6 +7,7 @@ import numpy as np
 from aulari.evaluate.bleu import bleu_from_counts
 from aulari.runtime.arrays import Float32Array, Float64Array, Int64Array
 from aulari.runtime.kernels import kernel
+from aulari.tune.measure import Measure
 from aulari.tune.pool import Pool
 
 SWEEPS = 2
@@ -22,7 +23,12 @@ class Changes(NamedTuple):
     new: Int64Array
 
 
-def mert(pool: Pool, weights: Float32Array, random: np.random.Generator) -> Float32Array:
+def mert(
+    pool: Pool,
+    weights: Float32Array,
+    random: np.random.Generator,
+    measure: Measure = bleu_from_counts,
+) -> Float32Array:
     size = np.abs(weights).sum()
     for _ in range(SWEEPS):
         oblique = random.normal(size=(len(weights), len(weights)))
@@ -30,13 +36,19 @@ def mert(pool: Pool, weights: Float32Array, random: np.random.Generator) -> Floa
         scores = pool.scores(weights)
         for direction in random.permutation(np.vstack([np.eye(len(weights)), oblique])):
             slopes = pool.scores(direction)
-            step = np.float32(best_step(pool, scores, slopes, REACH * size))
+            step = np.float32(best_step(pool, scores, slopes, REACH * size, measure))
             weights = (weights + step * direction).astype(np.float32)
             scores += step * slopes
     return weights * (size / np.abs(weights).sum())  # type: ignore[no-any-return]
 
 
-def best_step(pool: Pool, scores: Float32Array, slopes: Float32Array, reach: float) -> float:
+def best_step(
+    pool: Pool,
+    scores: Float32Array,
+    slopes: Float32Array,
+    reach: float,
+    measure: Measure = bleu_from_counts,
+) -> float:
     """The step within `reach` at which `scores + step * slopes` chooses the highest BLEU."""
     first = np.empty(len(pool.starts) - 1, np.int64)
     old, new = np.empty((2, len(scores)), np.int64)
@@ -48,7 +60,7 @@ def best_step(pool: Pool, scores: Float32Array, slopes: Float32Array, reach: flo
         np.vstack([pool.counts[first].sum(axis=0, dtype=float), differences]), axis=0
     )
     bounds = np.concatenate([[-reach], changes.at[order], [reach]])
-    bleu = np.where(np.diff(bounds) > 1e-5 * reach, bleu_from_counts(counts), -1)
+    bleu = np.where(np.diff(bounds) > 1e-5 * reach, measure(counts), -1)
     best = np.argmax(bleu)
     if bleu[best] <= bleu[np.searchsorted(bounds, 0) - 1]:
         return 0.0

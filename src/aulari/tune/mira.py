@@ -5,6 +5,7 @@ import numpy as np
 from aulari.evaluate.bleu import REFERENCE_LENGTH, bleu_from_counts
 from aulari.runtime.arrays import Float32Array, Float64Array, Int64Array
 from aulari.runtime.kernels import kernel
+from aulari.tune.measure import Measure
 from aulari.tune.pool import Pool, score_sentence
 
 EPOCHS = 20
@@ -12,23 +13,28 @@ LARGEST_STEP = 0.01
 _NUDGE = 0.005
 
 
-def mira(pool: Pool, weights: Float32Array, random: np.random.Generator) -> Float32Array:
+def mira(
+    pool: Pool,
+    weights: Float32Array,
+    random: np.random.Generator,
+    measure: Measure = bleu_from_counts,
+) -> Float32Array:
     """The running average of the weights, at the epoch where that gives the best BLEU."""
     current, summed = weights.copy(), np.zeros(len(weights))
     scores = pool.scores(weights)
     background = pool.total_counts(scores)
     best, best_bleu = weights, -1.0
     for epoch in range(1, EPOCHS + 1):
-        gains = np.einsum("nc,c->n", pool.counts, _gain_per_count(background))
+        gains = np.einsum("nc,c->n", pool.counts, _gain_per_count(background, measure))
         _epoch(pool, gains, random.permutation(len(pool.starts) - 1), current, summed, scores)
         average = (summed / (epoch * (len(pool.starts) - 1))).astype(np.float32)
         background = pool.total_counts(pool.scores(average))
-        if (bleu := float(bleu_from_counts(background))) > best_bleu:
+        if (bleu := float(measure(background))) > best_bleu:
             best, best_bleu = average, bleu
     return best
 
 
-def _gain_per_count(background: Float64Array) -> Float32Array:
+def _gain_per_count(background: Float64Array, measure: Measure) -> Float32Array:
     """How corpus BLEU, scaled to words, moves with each count.
 
     One sentence moves it so little that it is linear. The slope is taken over a stretch, which
@@ -36,7 +42,7 @@ def _gain_per_count(background: Float64Array) -> Float32Array:
     """
     background = background + 1
     nudges = np.diag(_NUDGE * background)
-    rise = np.subtract(bleu_from_counts(background + nudges), bleu_from_counts(background - nudges))
+    rise = np.subtract(measure(background + nudges), measure(background - nudges))
     slope = rise / 100 / (2 * _NUDGE * background)
     return np.asarray(slope * background[REFERENCE_LENGTH], np.float32)
 

@@ -13,11 +13,10 @@ from aulari.runtime import progress
 from aulari.runtime.arrays import Float32Array
 from aulari.runtime.hashing import Numbering
 from aulari.runtime.settings import bounded
+from aulari.tune.measure import with_recall
 from aulari.tune.mert import mert
 from aulari.tune.mira import mira
 from aulari.tune.pool import Candidates, build_pool
-
-_RUNS_ON_FIXED_LISTS = 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,8 @@ class Tuning:
     method: Literal["mira", "mert"] = "mira"
     rounds: int = bounded(6, 0, 1000)
     nbest: int = bounded(100, 2, 10_000)
+    recall: float = bounded(0, 0, 100)
+    """The weight, beside BLEU's, of the share of the reference's words that are matched."""
 
 
 def tune(
@@ -34,12 +35,12 @@ def tune(
     seed: int,
     deadline: float = math.inf,
 ) -> Float32Array:
-    """The weights, of those tried before `deadline` (by `time.monotonic`), with the best BLEU."""
+    """The weights, of those tried before `deadline` (by `time.monotonic`), that score best."""
     optimise = mira if settings.method == "mira" else mert
-    random = np.random.default_rng(seed)
+    random, measure = np.random.default_rng(seed), with_recall(settings.recall)
     lists: list[Candidates] = []
     known = Numbering()
-    best, best_bleu, longest_round = weights, -1.0, 0.0
+    best, best_score, longest_round = weights, -1.0, 0.0
     with progress.task("Tuning", settings.rounds + 1) as advance:
         for finished in range(settings.rounds + 1):
             started = time.monotonic()
@@ -48,14 +49,14 @@ def tune(
                 break
             last = finished == settings.rounds
             candidates = decode(weights, 1 if last else settings.nbest)
-            bleu = float(bleu_from_counts(candidates.counts[candidates.firsts()].sum(axis=0)))
-            progress.remark(f"  round {finished}: BLEU {bleu:.2f}")
-            if bleu > best_bleu:
-                best, best_bleu = weights, bleu
+            counts = candidates.counts[candidates.firsts()].sum(axis=0)
+            progress.remark(f"  round {finished}: BLEU {bleu_from_counts(counts):.2f}")
+            if (score := float(measure(counts))) > best_score:
+                best, best_score = weights, score
             if last:
                 break
             lists.append(_unseen(candidates, known))
-            weights = optimise(build_pool(lists), weights, random)
+            weights = optimise(build_pool(lists), weights, random, measure)
             advance(1)
             longest_round = max(longest_round, time.monotonic() - started)
     return best
@@ -67,8 +68,7 @@ def tune_on_lists(
     """The weights that choose best from fixed lists, as a reranker does."""
     optimise = mira if settings.method == "mira" else mert
     pool, random = build_pool([lists]), np.random.default_rng(seed)
-    for _ in range(_RUNS_ON_FIXED_LISTS):
-        weights = optimise(pool, weights, random)
+    weights = optimise(pool, weights, random, with_recall(settings.recall))
     totals = lists.counts[lists.firsts()].sum(axis=0), pool.total_counts(pool.scores(weights))
     progress.remark("  BLEU {:.2f}, and reranked {:.2f}".format(*map(bleu_from_counts, totals)))
     return weights

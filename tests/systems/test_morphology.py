@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import aulari
 from aulari import InputError
 from aulari.align import Links
+from aulari.phrase import PhraseEngine
 from aulari.systems.sides import Cut, Side
 from aulari.text.rows import Sentences
 from aulari.translate.exporting import export
@@ -83,3 +86,22 @@ def test_what_cannot_work_is_refused(folder, tmp_path):
         export(folder, "moses", tmp_path / "moses")
     with pytest.raises(InputError, match=r"Set reranking\.nbest"):
         train(reranking__lstm__minutes=1)
+
+
+def test_unknown_words_keep_their_order_even_where_jumps_are_rewarded(folder):
+    model = aulari.load(folder).engine.model
+    weights = model.decoder.weights._replace(
+        distortion=np.float32([-0.01]), reordering=np.full(6, 0.3, np.float32)
+    )
+    model, name = (
+        replace(model.with_weights(weights.vector()), reranker=None),
+        ["Ri", "Yong", "Ho", "Jr"],
+    )
+
+    def written(in_order):
+        search = replace(model.search, unknown_in_order=in_order)
+        engine = PhraseEngine(replace(model, search=search))
+        return engine.translate([name], wanted=1, details=True, threads=1)[0][0]
+
+    assert written(False).tokens != name == written(True).tokens
+    assert written(True).features["LexicalReordering0"][0] == pytest.approx(4 * np.log(0.8))

@@ -20,6 +20,7 @@ from aulari.text.rows import Sentences
 
 MAX_TOKENS = 250
 """The longest sentence that the decoder takes."""
+_IN_ORDER = [0.8, 0.05, 0.15]  # Monotone, swap, discontinuous.
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,13 @@ class Search:
     """How many translations of each source phrase are tried."""
     reranked: int = bounded(200, 1, 10_000)
     """How many translations a model that has a reranker chooses from."""
+    unknown_in_order: bool = False
+    """Whether a word that passes through is expected to stay beside its neighbours, as in a name.
+    Otherwise it has no reordering scores, as in Moses."""
+
+    @property
+    def passing_reordering(self) -> Float32Array:
+        return np.log(_IN_ORDER * 2, dtype=np.float32) * self.unknown_in_order
 
 
 class Block(NamedTuple):
@@ -49,9 +57,9 @@ class Decoder(NamedTuple):
 
     def decode(self, block: Block, settings: Search, wanted: int) -> "Decoded":
         """Up to `wanted` distinct translations of each sentence, best first. None may be empty."""
-        text, copies, zones = block
+        (text, copies, zones), passing = block, settings.passing_reordering
         options = collect_options(
-            self.table, self.models, self.weights, text, copies, settings.table_limit
+            self.table, self.models, self.weights, text, copies, settings.table_limit, passing
         )
         problem = Problem(
             options,
@@ -74,9 +82,8 @@ class Decoder(NamedTuple):
             steps, out.first_step[: found + 1], out.sentence[:found], out.score[:found]
         )
         by_step = options.targets.take(steps["option"])
-        return Decoded(
-            self, text, options, paths, Sentences(by_step.words, by_step.starts[paths.first_step])
-        )
+        translations = Sentences(by_step.words, by_step.starts[paths.first_step])
+        return Decoded(self, text, options, paths, translations, passing)
 
 
 class Decoded(NamedTuple):
@@ -85,6 +92,7 @@ class Decoded(NamedTuple):
     options: Options
     paths: Derivations
     text: Sentences  # [derivation]
+    passing_reordering: Float32Array
 
     def take(self, rows: Int64Array, scores: Float32Array) -> "Decoded":
         """These derivations only, with new `scores`."""
@@ -122,7 +130,7 @@ class Decoded(NamedTuple):
         table, models, weights = self.decoder
         features = np.zeros((self.text.size, len(weights.vector())), np.float32)
         groups = weights.like(features)
-        _add_steps(table.pairs, self.options.pair, self.paths, groups)
+        _add_steps(table.pairs, self.options.pair, self.passing_reordering, self.paths, groups)
         firsts = self.text.starts[:-1] + np.arange(self.text.size)
         for model in range(len(weights.language_models)):
             groups.language_models[:, model] = np.add.reduceat(
@@ -156,17 +164,22 @@ def _decode(
 
 @kernel
 def _add_steps(
-    pairs: PhrasePairs, pair_of: Int64Array, paths: Derivations, features: Weights
+    pairs: PhrasePairs,
+    pair_of: Int64Array,
+    passing: Float32Array,
+    paths: Derivations,
+    features: Weights,
 ) -> None:
     for d in range(len(paths.score)):
-        previous, end = ABSENT, 0
+        previous, end = passing, 0
         for step in paths.steps[paths.first_step[d] : paths.first_step[d + 1]]:
             pair, way = pair_of[step.option], step.orientation
             features.distortion[d, 0] -= abs(step.start - end)
-            if previous != ABSENT:
-                features.reordering[d, NEXT + way] += pairs.reordering[previous, NEXT + way]
+            own = passing if pair == ABSENT else pairs.reordering[pair]
+            features.reordering[d, way] += own[way]
+            if end:
+                features.reordering[d, NEXT + way] += previous[NEXT + way]
             if pair != ABSENT:
-                features.reordering[d, way] += pairs.reordering[pair, way]
                 for feature in range(pairs.scores.shape[1]):
                     features.table[d, feature] += pairs.scores[pair, feature]
-            previous, end = pair, step.end
+            previous, end = own, step.end

@@ -46,6 +46,7 @@ def collect_options(
     text: Sentences,
     copies: Sentences,
     limit: int,
+    passing_reordering: Float32Array,
 ) -> Options:
     """Row i of `copies` is what `text.words[i]` becomes, should it pass through."""
     found = find_phrases(table, text)
@@ -72,7 +73,7 @@ def collect_options(
     options = Options(
         spans, np.empty(size, np.int64), targets, score, estimate, reordering, onward, outlook
     )
-    _fill(table.pairs, models, weights, (phrases, starts), copies, options)
+    _fill(table.pairs, models, weights, (phrases, starts), (copies, passing_reordering), options)
     return options
 
 
@@ -82,11 +83,11 @@ def _fill(
     models: Automaton,
     weights: Weights,
     wanted: tuple[Int64Array, Int64Array],
-    copies: Sentences,
+    passing: tuple[Sentences, Float32Array],
     options: Options,
 ) -> None:
     """Gives each of the `wanted` phrases its options, from their start up to the next phrase's."""
-    phrases, starts = wanted
+    (phrases, starts), (copies, passing_reordering) = wanted, passing
     words, bounds = options.targets
     for n, phrase in enumerate(phrases):
         first = starts[n]
@@ -98,7 +99,8 @@ def _fill(
             score = UNKNOWN_WORD + weights.phrases[0] - weights.words[0] * np.float32(len(copy))
             estimate = score + _language_models(models, weights, copy)
             options.pair[first], options.score[first] = ABSENT, score
-            options.estimate[first] = options.outlook[first] = estimate
+            options.estimate[first] = estimate
+            _weigh_reordering(passing_reordering, weights.reordering, first, options)
             continue
         _rank(pairs, models, weights, phrase, range(first, starts[n + 1]), options)
         for option in range(first, starts[n + 1]):

@@ -107,7 +107,7 @@ SYSTEMS: dict[str, Recipe] = {
         factors=Factors(classes=7),
         reranking=Reranking(nbest=50, links=5),
         tuning=Tuning(recall=1),
-        search=Search(pops=300),
+        search=Search(pops=300, unknown_in_order=True),
     ),
     "lstm": NeuralRecipe(network=LstmShape()),
     "transformer": NeuralRecipe(network=TransformerShape()),

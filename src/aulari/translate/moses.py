@@ -29,6 +29,8 @@ def to_moses(translator: Translator, folder: Path, *, force: bool = False) -> No
             "Moses' files cannot hold this model's morphs, reranker or language models of tags, "
             "lemmas or classes. Train one without them."
         )
+    if model.search.unknown_in_order:
+        raise InputError("Moses has no search.unknown_in_order. Train a model without it.")
     check_output(folder, force, own=EXPORTED)
     with new_folder(folder) as draft:
         export_moses(model, draft)

@@ -308,3 +308,9 @@ def test_real_talks_lose_no_text_and_keep_the_norm(phrase_book, shared):
         translated = translate_subtitles(source, phrase_book()).cues
         assert words_of(translated) == words_of(source.cues)
         assert_kept(translated, TED)
+
+
+def test_a_number_alone_before_a_pause_draws_no_words_into_its_cue(phrase_book):
+    cues = [Cue(1, 3, "Think of one."), Cue(4, 6, "42"), Cue(7, 10, "if x &lt; 3 and y &gt; 2")]
+    translated = translate_subtitles(Subtitles(cues), phrase_book())
+    assert [cue.text for cue in translated.cues] == ["THINK OF ONE.", "42", "IF X < 3 AND Y > 2"]

@@ -93,10 +93,8 @@ def test_unknown_words_keep_their_order_even_where_jumps_are_rewarded(folder):
     weights = model.decoder.weights._replace(
         distortion=np.float32([-0.01]), reordering=np.full(6, 0.3, np.float32)
     )
-    model, name = (
-        replace(model.with_weights(weights.vector()), reranker=None),
-        ["Ri", "Yong", "Ho", "Jr"],
-    )
+    model = replace(model.with_weights(weights.vector()), reranker=None)
+    name = ["Ri", "Yong", "Ho", "Jr"]
 
     def written(in_order):
         search = replace(model.search, unknown_in_order=in_order)

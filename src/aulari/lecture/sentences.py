@@ -94,7 +94,13 @@ class _Script:
             hesitates = self.breaks[at] >= INSIDE_PHRASE
             return self.pause(at) >= (PAUSE_IN_A_PHRASE if hesitates else PAUSE_UNPUNCTUATED)
         looks_new = self.texts[at].lstrip("¿¡").istitle() and self.texts[at - 1][-1].isalnum()
+        looks_new = looks_new or self.is_lone_figure(at - 1) or self.is_lone_figure(at)
         return self.pause(at) >= (PAUSE_BEFORE_A_CAPITAL if looks_new else PAUSE_ANYWHERE)
+
+    def is_lone_figure(self, at: int) -> bool:
+        """Whether a number or a sign is all that its cue shows."""
+        fills_cue = self.opens_cue(at) and self.opens_cue(at + 1)
+        return fills_cue and not any(map(str.isalpha, self.texts[at]))
 
     def opens_cue(self, at: int) -> bool:
         return at in (0, len(self.words)) or self.words[at].cue != self.words[at - 1].cue

@@ -14,7 +14,7 @@ from aulari.runtime.arrays import Float32Array, Int32Array, Integers
 from aulari.runtime.hashing import distinct, pack, unpack
 from aulari.runtime.threads import blocks
 from aulari.text.rows import Sentences
-from aulari.text.vocabulary import END, START
+from aulari.text.vocabulary import START, with_ends
 
 _SENTENCES_AT_ONCE = 1024
 
@@ -38,11 +38,6 @@ def score_words(model: LstmLanguageModel, text: Sentences) -> Float32Array:
         for rows in blocks(text.size, _SENTENCES_AT_ONCE)
     ]
     return np.concatenate([np.empty(0, np.float32), *parts])
-
-
-def with_ends(text: Sentences) -> Sentences:
-    ended = np.insert(text.words, text.starts[1:], END)
-    return Sentences(ended, text.starts + np.arange(len(text.starts)))
 
 
 def _score_block(model: LstmLanguageModel, text: Sentences) -> Float32Array:

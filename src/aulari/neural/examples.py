@@ -6,9 +6,9 @@ import numpy as np
 
 from aulari.align import Alignment, align
 from aulari.corpus.arrays import Bitext, Vocabularies
-from aulari.runtime.arrays import BoolArray, Int16Array, Int32Array, Int64Array, spread
+from aulari.runtime.arrays import BoolArray, Int16Array, Int64Array, spread
 from aulari.text.rows import Sentences
-from aulari.text.vocabulary import END, RESERVED, Vocabulary
+from aulari.text.vocabulary import RESERVED, Vocabulary, with_ends
 
 _MOST_PADDED = 2.5
 """How many times its size a batch may be with its padding."""
@@ -40,7 +40,7 @@ def make_examples(corpus: Bitext, names: list[str], settings: Alignment, threads
     vocabulary, lower = Vocabulary(names[len(RESERVED) :]).folded(str.lower)
     folded = Bitext(corpus.source.mapped(lower), corpus.target.mapped(lower))
     links = align(folded, Vocabularies(vocabulary, vocabulary), settings, threads)
-    ended = Bitext(*map(_with_ends, corpus))
+    ended = Bitext(*map(with_ends, corpus))
     _, linked = links.tokens(ended)
     ends = np.repeat(corpus.source.lengths.astype(np.int16), ended.target.lengths)
     first, last = ends.copy(), ends
@@ -48,11 +48,6 @@ def make_examples(corpus: Bitext, names: list[str], settings: Alignment, threads
     last[linked] = 0
     np.maximum.at(last, linked, links.source)
     return Examples(*ended, np.column_stack([first, last]))
-
-
-def _with_ends(text: Sentences) -> Sentences:
-    words: Int32Array = np.insert(text.words, text.starts[1:], END)
-    return Sentences(words, text.starts + np.arange(len(text.starts)))
 
 
 def shuffled_batches(

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from aulari.lm.factoring import Factoring
-from aulari.lm.lstm import LstmLanguageModel, score_words, with_ends
+from aulari.lm.lstm import LstmLanguageModel, score_words
 from aulari.neural.examples import Examples, shuffled_batches
 from aulari.neural.layout import Layout
 from aulari.neural.lstm import Cell
@@ -15,7 +15,7 @@ from aulari.neural.operations import Operations
 from aulari.neural.shapes import MAX_PIECES, MULTIPLE
 from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, spread
 from aulari.text.rows import Sentences
-from aulari.text.vocabulary import START, UNKNOWN
+from aulari.text.vocabulary import START, UNKNOWN, with_ends
 
 _READ_AS_UNKNOWN = 0.05
 """The share of rare words that are, so that the network learns to go on after an unknown one."""

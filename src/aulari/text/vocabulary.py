@@ -90,6 +90,11 @@ def encode_tokens(words: list[str], vocabulary: Vocabulary, *, tokenized: bool) 
     return number([(word,) if tokenized else tokenize_word(word) for word in words], vocabulary.add)
 
 
+def with_ends(text: Sentences) -> Sentences:
+    ended = np.insert(text.words, text.starts[1:], END)
+    return Sentences(ended, text.starts + np.arange(len(text.starts)))
+
+
 def expand(words: Sentences, tokens_of: Sentences) -> Sentences:
     tokens = tokens_of.take(words.words)
     return Sentences(tokens.words, tokens.starts[words.starts])

@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 import subprocess
@@ -21,6 +22,20 @@ def lacking(reason):
     if os.environ.get("AULARI_REQUIRE_ALL"):
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def remarks_as_they_were():
+    """A command run in this process turns remarks on, and later tests may come in any order."""
+    from aulari.runtime import progress
+
+    logger = logging.getLogger("aulari")
+    handlers, level, propagates = logger.handlers[:], logger.level, logger.propagate
+    display = progress._display
+    yield
+    progress._display = display
+    logger.handlers[:], logger.propagate = handlers, propagates
+    logger.setLevel(level)
 
 
 @pytest.fixture(scope="session")

@@ -94,6 +94,7 @@ def full_disk(step, monkeypatch):
 def test_a_stopped_run_goes_on_to_the_very_same_weights(
     tmp_path, monkeypatch, fault, error, steps_left
 ):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     train(whole := Regression(repeat(1)))
     with monkeypatch.context() as patch, pytest.raises(error):
         patch.setattr(Trainer, "_save_after", lambda *_: 0)

@@ -43,9 +43,9 @@ class Regression:
         return next(self.scores)
 
 
-def train(task, file=None, seconds=None, **changes):
+def train(task, file=None, seconds=None, is_trained=False, **changes):
     trainer = Trainer(task, replace(SETTINGS, **changes), Team(torch.device("cpu")), [1])
-    return trainer.run(file, seconds)
+    return trainer.run(file, seconds, is_trained=is_trained)
 
 
 @pytest.mark.parametrize("optimizer", ["whitened", "adam"])
@@ -60,6 +60,26 @@ def test_it_stops_early_with_the_best_weights():
     assert (history.ending, history.steps) == ("no gain", 80)
     assert torch.equal(task.network.weight, task.validated[1])
     assert train(Regression(repeat(0)), patience=1).ending == "epochs"
+
+
+def test_a_trained_network_that_only_gets_worse_keeps_its_weights():
+    start = (task := Regression(count(0, -1))).network.weight.clone()
+    history = train(task, is_trained=True)
+    assert (history.ending, history.scores[0]) == ("no gain", (0, 0))
+    assert torch.equal(task.network.weight, start)
+
+
+@pytest.mark.parametrize("optimizer", ["whitened", "adam"])
+def test_frozen_weights_stay_and_tied_ones_stay_tied(optimizer):
+    task = Regression()
+    first, second = task.network, torch.nn.Linear(4, 4)
+    second.weight = first.weight
+    frozen = first.bias.requires_grad_(False).clone()
+    task.network, task.validate = torch.nn.Sequential(first, second).eval(), lambda: 0
+    task.at_step = lambda step: task.network.training or pytest.fail("It has no dropout.")
+    history = train(task, optimizer=optimizer, rate=0.05, weight_decay=0.1)
+    assert history.losses[-1][1] < history.losses[0][1] / 2
+    assert torch.equal(first.bias, frozen) and second.weight is first.weight
 
 
 def test_the_rate_falls_to_zero_as_the_time_runs_out(monkeypatch):

@@ -52,14 +52,23 @@ class Trainer:
         self._epochs = self._loss = self._pieces = 0.0
         self._validated_at = self._validation_seconds = 0.0
 
-    def run(self, checkpoint: Path | None, seconds: float | None) -> History:
-        """Leaves the network with its best weights. A resumed run has the time that was left."""
+    def run(
+        self, checkpoint: Path | None, seconds: float | None, *, is_trained: bool = False
+    ) -> History:
+        """Leaves the network with its best weights. A resumed run has the time that was left.
+
+        If the network `is_trained` already, the weights that it starts with may be the best.
+        """
         keep_freed_memory()
         saved = load_checkpoint(checkpoint, self._tensors) if checkpoint else None
         history = self._history = self._team.leaders(saved or History(seconds))
         for tensor in self._tensors.values():
             self._team.copy_leaders(tensor)
         started, next_save = time.monotonic() - history.seconds, self._save_after(0)
+        self._task.network.train()
+        self._task.weights_changed()
+        if is_trained and not history.scores:
+            self._validate()
         with held_signals() as signals, progress.task("Training", 1) as advance:
             advance(history.share)
             for batch in self._batches():
@@ -103,7 +112,8 @@ class Trainer:
         figures = torch.tensor([float(loss), pieces, is_signalled, elapsed], device=team.device)
         total_loss, all_pieces, signals, history.seconds = team.add_up(figures).tolist()
         if not math.isfinite(total_loss):
-            raise InputError("Training has diverged. Try a lower rate: --set learning.rate=0.0005.")
+            lower = f"learning.rate={self._settings.rate / 10:.1g}"
+            raise InputError(f"Training has diverged. Try a lower rate: --set {lower}.")
         team.add_up(self._optimizer.gradient)
 
         by_time = history.seconds / (history.seconds_allowed or math.inf)

@@ -5,6 +5,8 @@ of the steps' covariance, as in Shampoo and Muon. Rare directions then learn as 
 which on a small budget is worth several BLEU points. Embeddings and vectors take AdamW's steps.
 """
 
+import re
+
 import torch
 from torch import Tensor, nn
 from torch.optim.adamw import adamw
@@ -15,6 +17,8 @@ _ADAM_BETAS = 0.9, 0.98
 _LARGEST_GRADIENT = 1.0
 _STEPS_BETWEEN_AVERAGES = 8
 
+_IS_TABLE = re.compile("embed|shared|lm_head|attention_bias").search
+"""By their names here and in transformers. A table's rows are used one by one."""
 _MOMENTUM = 0.93
 _WHITENED_SIZE = 0.2
 """The root mean square of a whitened step, in learning rates: about that of AdamW's."""
@@ -25,14 +29,17 @@ _MOST_STEPS_BETWEEN_ROOTS = 64
 
 
 class Optimizer:
-    """It makes the network's weights, and their gradients, views of one flat tensor each."""
+    """It makes the network's weights, and their gradients, views of one flat tensor each.
+
+    Those that need no gradient are frozen: they stay out of it, and out of checkpoints.
+    """
 
     def __init__(self, network: nn.Module, settings: Learning, fast: torch.dtype) -> None:
         """`fast` is the type in which the hardware multiplies floats fastest."""
         self._settings = settings
         whitens = settings.optimizer == "whitened"
-        named = dict(network.named_parameters())
-        matrices = [w for n, w in named.items() if whitens and w.ndim == 2 and "embedding" not in n]
+        named = {name: w for name, w in network.named_parameters() if w.requires_grad}
+        matrices = [w for n, w in named.items() if whitens and w.ndim == 2 and not _IS_TABLE(n)]
         others = [weight for weight in named.values() if all(weight is not m for m in matrices)]
         self.weights = nn.utils.parameters_to_vector(others + matrices).detach()
         self.gradient, self._mean = torch.zeros_like(self.weights), torch.zeros_like(self.weights)

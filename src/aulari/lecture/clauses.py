@@ -13,7 +13,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from aulari.lecture.sentences import CueWord, Sentence
 from aulari.runtime.progress import task
 from aulari.runtime.threads import blocks
 from aulari.subtitles.breaks import BEFORE_CONJUNCTION, break_costs
@@ -28,6 +27,7 @@ from aulari.subtitles.markup import (
     retag,
     split_words,
 )
+from aulari.subtitles.sentences import CueWord, Sentence
 
 if TYPE_CHECKING:
     from aulari.translate import Translation, Translator

@@ -11,11 +11,11 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from aulari.lecture.clauses import Translated
-from aulari.lecture.sentences import CueWord
 from aulari.subtitles import Cue, Norm, Word
 from aulari.subtitles.lines import UNBALANCED, Page, breakable
 from aulari.subtitles.markup import Tag, retag
 from aulari.subtitles.reflow import Draft
+from aulari.subtitles.sentences import CueWord
 from aulari.subtitles.word_times import even_pace
 
 # Costs, on the scale of `breaks`.

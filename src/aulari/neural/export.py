@@ -9,7 +9,7 @@ from ctranslate2.specs import TransformerDecoderSpec, TransformerEncoderSpec, Tr
 from torch import Tensor
 
 from aulari.neural.compiled import SHORTLIST
-from aulari.neural.model import COMPILED
+from aulari.neural.model import COMPILED, NeuralModel
 from aulari.neural.operations.plain import EPSILON
 from aulari.neural.transformer import Stack, Transformer
 from aulari.runtime.arrays import BoolArray
@@ -48,6 +48,11 @@ def compile_transformer(
         model.save(folder)
         Path(folder, SHORTLIST).write_bytes(_shortlist(pieces, in_targets).encode())
         return {name: Path(folder, name).read_bytes() for name in COMPILED}
+
+
+def shortlisted(model: NeuralModel) -> set[str]:
+    """The pieces that a compiled model may write whatever its source."""
+    return set(model.compiled[SHORTLIST].read().decode().partition("\n")[0][1:].split(" "))
 
 
 def _shortlist(pieces: list[str], in_targets: BoolArray) -> str:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +19,7 @@ _SPACE = "▁"
 _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _NO_TEXT = re.compile(r"[\x00-\x09\x0b-\x1f]")
 _FILLER = "<unused{}>"
+_MOST_NEW_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Speller(ABC):
     @abstractmethod
     def owners(self, pieces: Sequence[str], tokens: Sequence[str]) -> list[int]:
         """For each piece, the token that it starts in."""
+
+    def grown(self, pairs: Iterable[tuple[Sequence[str], Sequence[str]]]) -> "Speller":
+        """One that can spell these pairs of token lists, and numbers its present pieces alike."""
+        return self
 
 
 class Subwords(Speller):
@@ -146,6 +151,14 @@ class Words(Speller):
 
     def owners(self, pieces: Sequence[str], tokens: Sequence[str]) -> list[int]:
         return list(range(len(pieces)))
+
+    def grown(self, pairs: Iterable[tuple[Sequence[str], Sequence[str]]]) -> "Words":
+        """A token that is always copied stays unknown, so that the network goes on copying."""
+        counts: Counter[str] = Counter()
+        for source, target in pairs:
+            counts.update(sorted({*source}.symmetric_difference(target).difference(self._pieces)))
+        new = [token for token, _ in counts.most_common(_MOST_NEW_WORDS)]
+        return Words("\n".join([*self._pieces, *new]).encode(), self.tokenized)
 
 
 SPELLERS: dict[str, type[Subwords | Words]] = {"bpe": Subwords, "words": Words}

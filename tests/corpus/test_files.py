@@ -62,8 +62,10 @@ def test_two_varieties_of_one_language_are_told_apart(folder):
         ("a.es", "absent/a", "Cannot look for a corpus in absent"),
         ("a.es", "a.tsv", "a.tsv does not exist"),
         ("a.es", "long" * 100, "There is no long"),
-        ("a.tmx", "a.tmx", "does not read .tmx files. A corpus is a .tsv or .csv table"),
-        ("a.XLSX", "a.XLSX", "does not read .xlsx"),
+        ("a.mo", "a.mo", "does not read .mo files. A corpus is a TSV, CSV, XLSX, TMX"),
+        ("a.XLS", "a.XLS", "does not read .xls"),
+        ("a.es.srt a.eu.vtt", "a.es.srt", "a.es.srt is only one side of a corpus. Give a,"),
+        ("a.es.srt a.en.vtt", "a", "a.es.srt has no subtitles in eu beside it"),
         ("a.json", "a.json", "a.json is not named as a corpus is"),
     ],
 )

@@ -110,7 +110,7 @@ def test_the_first_of_two_translations_holds(glossary, caplog):
         ("a.csv", "a,b\nc," + "d" * 501, "line 2: a term has over 500 characters"),
         ("a.csv", 'a,b\n"c,d\n', "line 2: a quotation mark"),
         ("a.csv", "a,b\n" * 11, "over 10 lines"),
-        ("a.tbx", "<martif/>", "not CSV or TSV"),
+        ("a.tbx", "<martif/>", "not CSV, TSV, XLSX or TMX"),
     ],
 )
 def test_a_bad_glossary_is_refused_with_its_cause(glossary, monkeypatch, name, text, message):

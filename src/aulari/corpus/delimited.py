@@ -1,4 +1,4 @@
-"""The lines of a TSV or CSV file as rows of cells.
+"""The lines of a TSV or CSV file, or of a workbook's sheets, as rows of cells.
 
 A CSV file follows RFC 4180. A TSV file is of one of two kinds, and only its content tells which:
 corpus tools write quotation marks as plain text, and spreadsheets quote as they do in CSV.
@@ -6,15 +6,22 @@ corpus tools write quotation marks as plain text, and spreadsheets quote as they
 
 import csv
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
+from aulari.text.files import display_name, plain_suffix, read_lines
 
+WORKBOOKS = (".xlsx", ".xlsm")
+CELL_BORDER = "\x1f"
+"""The separator in the lines of a workbook, which no cell holds."""
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
 LINES_ABOVE_A_HEADER = 30
 _ROWS_THAT_SHOW_A_HABIT = 3
+
+Read = TypeVar("Read")
 
 
 class Row(NamedTuple):
@@ -23,7 +30,27 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def possible_separators(lines: list[str]) -> list[str]:
+class Sheet(NamedTuple):
+    """A text file, or one sheet of a workbook."""
+
+    name: str
+    """What a message calls it."""
+    lines: list[str]
+    separators: list[str]
+    """Those that may divide its cells."""
+
+
+def read_sheets(path: str | Path, *, as_figures: bool = False) -> list[Sheet]:
+    """At least one, perhaps empty. With `as_figures`, a workbook's 1.234 is written 1.2340."""
+    if plain_suffix(path) in WORKBOOKS:
+        from aulari.corpus.workbooks import read_workbook
+
+        return read_workbook(path, as_figures=as_figures) or [Sheet(str(path), [], [CELL_BORDER])]
+    lines = read_lines(path)
+    return [Sheet(display_name(path), lines, _possible_separators(lines))]
+
+
+def _possible_separators(lines: list[str]) -> list[str]:
     """The separator that a first line `sep=;` declares, else all. That line is made empty."""
     if lines and (declared := re.fullmatch(r'"?sep=([^\w"])"?[,;\s]*', lines[0], re.IGNORECASE)):
         lines[0] = ""
@@ -31,9 +58,34 @@ def possible_separators(lines: list[str]) -> list[str]:
     return list(_SEPARATORS)
 
 
+def read_each(sheets: list[Sheet], read: Callable[[Sheet], Read]) -> list[Read]:
+    """What `read` makes of the sheets that it takes. It must take one at least."""
+    results, refusals = [], []
+    for sheet in sheets:
+        try:
+            results.append(read(sheet))
+        except InputError as error:
+            refusals.append(error)
+    if not results:
+        raise refusals[0]
+    for refusal in refusals:
+        progress.warn(f"A sheet is left out. {refusal}")
+    return results
+
+
+def with_a_header(sheets: list[Sheet], has_header: Callable[[Sheet], object]) -> list[Sheet]:
+    """The sheets that have a header. Beside those, the others are notes or figures."""
+    headed = [sheet for sheet in sheets if has_header(sheet)] if sheets[1:] else []
+    for sheet in sheets:
+        if headed and sheet not in headed:
+            progress.warn(f"{sheet.name} is left out, as no header names its columns.")
+    return headed
+
+
 def name_separators(separators: list[str]) -> str:
     """`tabs or commas`, for a message."""
-    return " or ".join(_SEPARATORS.get(mark, repr(mark)) for mark in separators)
+    names = {**_SEPARATORS, CELL_BORDER: "cell borders"}
+    return " or ".join(names.get(mark, repr(mark)) for mark in separators)
 
 
 def filled_rows(lines: Sequence[str], start: int, separator: str, name: str) -> list[Row]:

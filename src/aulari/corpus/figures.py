@@ -1,4 +1,4 @@
-"""A small TSV or CSV table of figures, such as scores or timings, as people really save it.
+"""A small TSV, CSV or XLSX table of figures, such as scores or timings, as people really save it.
 
 It may have up to `MAX_LINES` lines. A number may have a decimal point or a decimal comma, marks
 between its thousands, and a trailing `%`. What could be read in two ways is an error.
@@ -10,24 +10,26 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from aulari.corpus.delimited import (
+    CELL_BORDER,
     LINES_ABOVE_A_HEADER,
     Row,
+    Sheet,
     filled_rows,
     name_separators,
     one_line,
-    possible_separators,
+    read_sheets,
     split_line,
 )
 from aulari.runtime import progress
 from aulari.runtime.arrays import Float64Array
 from aulari.runtime.errors import InputError
-from aulari.text.files import display_name, read_lines
 
 MAX_LINES = 200_000
 
@@ -38,6 +40,8 @@ _UNITS = {
 }
 _TOTALS = {"total", "totals", "grand total", "sum"}
 _MEANS = {"mean", "average", "avg"}
+_NO_MARKS = {"\t", CELL_BORDER}
+"""Separators that say nothing of the decimal mark."""
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBER_BY_DECIMAL_MARK = {
     mark: re.compile(
@@ -143,7 +147,7 @@ class Figures:
                 return written
             if marks == {other} and has_hundreds:
                 return other
-            is_usual = self.separator == "," or (self.separator == "\t" and not has_hundreds)
+            is_usual = self.separator == "," or (self.separator in _NO_MARKS and not has_hundreds)
             if not marks and written == "." and is_usual:
                 return written
         cell = cells[doubtful[0]]
@@ -169,12 +173,16 @@ def read_figures(path: str | Path, known: Collection[str]) -> Figures:
 
     The names in `known` are in lower case, with `_` between words. There is at least one row.
     """
-    name = display_name(path)
-    lines = read_lines(path)
+    sheets = read_sheets(path, as_figures=True)
+    sheet = sheets[0]
+    if sheets[1:]:
+        sheet = max(sheets, key=lambda one: max(_merit(one, known, at)[0] for at in _top(one)))
+        progress.warn(f"Only {sheet.name} is read. For another sheet, save it by itself.")
+    name, lines, _ = sheet
     if len(lines) > MAX_LINES:
         raise InputError(f"{name} has over {MAX_LINES:,} lines. Give a smaller table.")
     lines = ["" if line.startswith("```") else line for line in lines]  # Pasted from Markdown.
-    start, separator = _find_header(name, lines, known)
+    start, separator = _find_header(sheet._replace(lines=lines), known)
     header, *rows = (
         Row(line, [unicodedata.normalize("NFC", one_line(cell)) for cell in cells])
         for line, cells in filled_rows(lines, start, separator, name)
@@ -190,25 +198,28 @@ def read_figures(path: str | Path, known: Collection[str]) -> Figures:
     return Figures(name, headings, header, _even(name, rows, len(headings), needed), separator)
 
 
-def _find_header(name: str, lines: list[str], known: Collection[str]) -> tuple[int, str]:
+def _find_header(sheet: Sheet, known: Collection[str]) -> tuple[int, str]:
     """The index and the separator of the header."""
-    separators = possible_separators(lines)
+    name, lines, separators = sheet
     if not any(map(str.strip, lines)):
         raise InputError(f"{name} is empty. Give a table with a header row and figures below it.")
-
-    def merit(place: tuple[int, str]) -> tuple[int, int, int]:
-        headings = _headings(split_line(lines[place[0]], place[1]), known)
-        return len(set(headings).intersection(known)), sum(map(bool, headings)), len(headings)
-
-    top = range(min(len(lines), LINES_ABOVE_A_HEADER))
-    best = max(((index, separator) for index in top for separator in separators), key=merit)
-    if not merit(best)[0]:
+    best = max(_top(sheet), key=partial(_merit, sheet, known))
+    if not _merit(sheet, known, best)[0]:
         raise InputError(
             f"{name} has no header in its first {LINES_ABOVE_A_HEADER} lines. Put a row on top "
             f"that names the columns ({', '.join(sorted(filter(None, known)))}), "
             f"with {name_separators(separators)} between them."
         )
     return best
+
+
+def _top(sheet: Sheet) -> Iterable[tuple[int, str]]:
+    return product(range(min(len(sheet.lines), LINES_ABOVE_A_HEADER)), sheet.separators)
+
+
+def _merit(sheet: Sheet, known: Collection[str], place: tuple[int, str]) -> tuple[int, int, int]:
+    headings = _headings(split_line(sheet.lines[place[0]], place[1]), known)
+    return len(set(headings).intersection(known)), sum(map(bool, headings)), len(headings)
 
 
 def _headings(cells: list[str], known: Collection[str]) -> list[str]:

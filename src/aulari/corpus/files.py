@@ -1,9 +1,11 @@
-"""Finding and reading a corpus: two files that match line by line, or one table."""
+"""Finding and reading a corpus: two text files, one table or translator's file, or subtitles."""
 
 import os
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from aulari.corpus.delimited import WORKBOOKS
 from aulari.corpus.labels import Label, candidates, label_of_code
 from aulari.corpus.tables import read_table
 from aulari.corpus.tagged import Text, read_side, without_factors
@@ -11,9 +13,15 @@ from aulari.corpus.treebanks import SUFFIX as CONLLU
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import language_tag
 from aulari.text.files import display_name, plain_name, plain_suffix
+from aulari.text.kinds import is_subtitle_file
 
-_TABLE_SUFFIXES = {".tsv", ".csv", ".tab", ".txt"}
-_UNREAD_SUFFIXES = {".xlsx", ".xls", ".ods", ".tmx", ".xliff", ".xlf", ".po", ".zip"}
+_TABLE_SUFFIXES = {".tsv", ".csv", ".tab", ".txt", *WORKBOOKS}
+_READERS = {
+    ".tmx": "aulari.corpus.tmx",
+    ".po": "aulari.corpus.po",
+    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], "aulari.corpus.xliff"),
+}
+_UNREAD_SUFFIXES = {".xls", ".xlsb", ".ods", ".mo", ".pot", ".sdltm", ".tbx", ".zip"}
 _FILES_IN_A_MESSAGE = 6
 
 
@@ -37,9 +45,10 @@ def read_corpus(
 ) -> ParallelText:
     """Every pair of a corpus, in order, whether or not it is fit to train on.
 
-    `name` is a TSV or CSV file, or the prefix of two files: `data/train` stands for
-    `data/train.es` and `data/train.eu`. A tagged side loses its lemmas and tags, and becomes
-    ordinary text unless `tokenized`.
+    `name` is a TSV, CSV, XLSX, TMX, XLIFF or PO file, or the prefix of two files: `data/train`
+    stands for `data/train.es` and `data/train.eu`, or else for `data/train.es.srt` and
+    `data/train.eu.vtt`. A folder stands for all such pairs of subtitle files in it. A tagged side
+    loses its lemmas and tags, and becomes ordinary text unless `tokenized`.
     """
     one, other = read_sides(name, source, target, tokenized=tokenized)
     return ParallelText(one.lines, other.lines)
@@ -51,8 +60,11 @@ def read_sides(name: str | Path, source: str, target: str, *, tokenized: bool) -
     if _is_table(Path(name), source, target):
         columns = read_table(name, source, target)
         sides = [without_factors(lines, tokenized=tokenized) for lines in columns]
+    elif reader := _READERS.get(plain_suffix(name)):
+        columns = import_module(reader).read_pairs(name, source, target)
+        sides = [Text(lines, []) for lines in columns]
     else:
-        sides = _read_files(*_find_sides(Path(name), source, target), tokenized)
+        sides = _read_prefix(Path(name), source, target, tokenized)
     if not sides[0].lines:
         raise InputError(f"{display_name(name)} holds no sentence pairs. Check that it is whole.")
     return sides
@@ -89,12 +101,25 @@ def _side_files_in(folder: Path) -> list[_SideFile]:
         ) from None
 
 
-def _find_sides(prefix: Path, source: str, target: str) -> tuple[Path, Path]:
+def _read_prefix(prefix: Path, source: str, target: str, tokenized: bool) -> list[Text]:
+    """Text files, or else subtitles. A transcript beside subtitles does not match line by line."""
+    from aulari.corpus.videos import find_videos, read_videos
+
     neighbours = _side_files_in(prefix.parent)
     files = [file for file in neighbours if file.prefix == prefix.name.removesuffix(".")]
-    sources, targets = _fitting(files, source), _fitting(files, target)
-    if not sources and not targets:
+    found = _fitting(files, source, target)
+    is_sure = sum(plain_suffix(file.path) != ".txt" for file in found) > 1
+    if not is_sure and (videos := find_videos(prefix, source, target, or_folder=not found)):
+        return [Text(lines, []) for lines in read_videos(prefix, videos, source, target)]
+    if not found:
         raise InputError(_why_not_a_corpus(prefix, neighbours, source, target))
+    return _read_files(*_find_sides(prefix, files, source, target), tokenized)
+
+
+def _find_sides(
+    prefix: Path, files: list[_SideFile], source: str, target: str
+) -> tuple[Path, Path]:
+    sources, targets = _fitting(files, source), _fitting(files, target)
     for language, found in ((source, sources), (target, targets)):
         if not found:
             raise InputError(
@@ -116,12 +141,14 @@ def _find_sides(prefix: Path, source: str, target: str) -> tuple[Path, Path]:
 
 def _why_not_a_corpus(name: Path, neighbours: list[_SideFile], source: str, target: str) -> str:
     what_is_read = (
-        "A corpus is a .tsv or .csv table, or the prefix of two text files "
-        f"(train for train.{source} and train.{target})."
+        "A corpus is a TSV, CSV, XLSX, TMX, XLIFF or PO file, the prefix of two text or subtitle "
+        f"files (train for train.{source} and train.{target}, talk for talk.{source}.srt and "
+        f"talk.{target}.srt), or a folder of such subtitle files."
     )
     if plain_suffix(name) in _UNREAD_SUFFIXES:
         return f"{name}: Aulari does not read {plain_suffix(name)} files. {what_is_read}"
-    if (side := _side_file(name)).prefix and _fitting([side], source, target):
+    side = _side_file(Path(plain_name(name)).with_suffix("") if is_subtitle_file(name) else name)
+    if side.prefix and _fitting([side], source, target):
         return (
             f"{name} is only one side of a corpus. Give {name.parent / side.prefix}, "
             f"which stands for both its {source} and its {target} file."

@@ -78,7 +78,7 @@ class Glossary:
 
 
 def read_glossary(path: str | Path) -> Glossary:
-    """Reads a CSV or TSV file, with or without a header."""
+    """Reads a CSV, TSV or XLSX table, with or without a header, or a TMX file."""
     from aulari.corpus.term_tables import read_term_tables
     from aulari.text.files import display_name
 

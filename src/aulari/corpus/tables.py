@@ -1,4 +1,4 @@
-"""Sentence pairs from a TSV or CSV table: finding its header, its separator and its two columns."""
+"""Sentence pairs from TSV, CSV or XLSX: finding a table's header, separator and two columns."""
 
 import re
 from collections import Counter
@@ -8,30 +8,34 @@ from typing import NamedTuple
 from aulari.corpus.delimited import (
     LINES_ABOVE_A_HEADER,
     Row,
+    Sheet,
     filled_rows,
     name_separators,
     one_line,
-    possible_separators,
+    read_each,
+    read_sheets,
     split_line,
+    with_a_header,
 )
 from aulari.corpus.labels import Label, candidates, label_of_code, label_of_heading
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import base_language
-from aulari.text.files import display_name, plain_name, plain_suffix, read_lines
+from aulari.text.files import plain_name, plain_suffix
 
 _LINES_IN_A_SAMPLE = 1000
 
 
 class _Table(NamedTuple):
-    """A file, and the languages that are wanted from it."""
+    """A file or a sheet of it, and the languages that are wanted from it."""
 
     path: str | Path
+    name: str
     source: str
     target: str
 
     def error(self, line: int, problem: str) -> InputError:
-        return InputError(f"{display_name(self.path)}, line {line:,}: {problem}")
+        return InputError(f"{self.name}, line {line:,}: {problem}")
 
     def sides(self, labels: list[Label]) -> tuple[list[int], list[int]]:
         return candidates(labels, self.source, "source"), candidates(labels, self.target, "target")
@@ -45,15 +49,31 @@ class _Table(NamedTuple):
 
 def read_table(path: str | Path, source: str, target: str) -> tuple[list[str], list[str]]:
     """The source and the target column of a table, without its title, header and empty rows."""
-    table = _Table(path, source, target)
-    lines = read_lines(path)
-    separators = possible_separators(lines)
+
+    def table(sheet: Sheet) -> _Table:
+        return _Table(path, sheet.name, source, target)
+
+    def read(sheet: Sheet) -> tuple[list[str], list[str]]:
+        return _read_sheet(table(sheet), sheet.lines, sheet.separators)
+
+    sheets = read_sheets(path)
+    headed = with_a_header(sheets, lambda one: _find_header(table(one), one.lines, one.separators))
+    (sources, targets), *others = map(read, headed) if headed else read_each(sheets, read)
+    for more_sources, more_targets in others:
+        sources += more_sources
+        targets += more_targets
+    return sources, targets
+
+
+def _read_sheet(
+    table: _Table, lines: list[str], separators: list[str]
+) -> tuple[list[str], list[str]]:
     if not any(map(str.strip, lines)):
         return [], []
 
     header = _find_header(table, lines, separators)
     start, separator = header or _find_bare_table(table, lines, separators)
-    rows = filled_rows(lines, start, separator, display_name(path))
+    rows = filled_rows(lines, start, separator, table.name)
     if header:
         headings = rows[0]
         rows = [row for row in rows if row.cells != headings.cells]  # Joined exports repeat it.
@@ -188,8 +208,7 @@ def _columns_by_order(table: _Table, rows: list[Row]) -> tuple[int, int]:
         named[i : i + 2] == backwards for i in range(len(named))
     )
     first, second = (table.target, table.source) if is_reversed else (table.source, table.target)
-    name = display_name(table.path)
-    progress.remark(f"{name} has no header: its columns are taken as {first}, then {second}.")
+    progress.remark(f"{table.name} has no header: its columns are taken as {first}, then {second}.")
     return (1, 0) if is_reversed else (0, 1)
 
 

@@ -2,17 +2,20 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from aulari.corpus.delimited import (
     LINES_ABOVE_A_HEADER,
     Row,
+    Sheet,
     filled_rows,
     one_line,
-    possible_separators,
+    read_each,
+    read_sheets,
     split_line,
+    with_a_header,
 )
 from aulari.corpus.labels import Label, candidates, label_of_heading
 from aulari.corpus.term_headings import (
@@ -24,14 +27,14 @@ from aulari.corpus.term_headings import (
 )
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
-from aulari.text.files import display_name, plain_suffix, read_lines
+from aulari.text.files import display_name, plain_suffix
 
 MAX_LINES = 500_000
 MAX_TERM = 500
 """In characters."""
 
 _LINES_IN_A_SAMPLE = 1000
-_OTHER_FORMATS = re.compile(r"\.(docx?|html?|json|ods|pdf|po|tbx|tmx|xli?f+|xlsx?|xml|ya?ml)")
+_OTHER_FORMATS = re.compile(r"\.(docx?|html?|json|ods|pdf|po|tbx|xli?f+|xls|xml|ya?ml)")
 _TYPED_SEPARATORS = ["|", "="]
 _IS_COMMENT = re.compile(r"#+(\s|$)").match
 _IS_TITLE = re.compile(r"\b(gloss?ar|terminolog)", re.IGNORECASE).search
@@ -65,15 +68,53 @@ class TermTable(NamedTuple):
 
 
 def read_term_tables(path: str | Path) -> list[TermTable]:
-    name = display_name(path)
     if _OTHER_FORMATS.fullmatch(plain_suffix(path)):
-        raise InputError(f"{name} is not CSV or TSV, as a glossary must be. Save it as one.")
-    lines = read_lines(path)
-    if len(lines) > MAX_LINES:
-        raise InputError(f"{name} has over {MAX_LINES:,} lines. Keep only the terms that you need.")
-    separators = possible_separators(lines)
+        raise InputError(f"{path} is not CSV, TSV, XLSX or TMX, as a glossary is. Save it as one.")
+    if plain_suffix(path) == ".tmx":
+        return _read_memory(path)
+    sheets = read_sheets(path)
+    _check_length(path, sum(len(sheet.lines) for sheet in sheets), "lines")
+    read = partial(_read_sheet, path)
+    headed = with_a_header(sheets, lambda sheet: _find_header(sheet.lines, sheet.separators))
+    found = map(read, headed) if headed else read_each(sheets, read)
+    return [table for tables in found for table in tables]
+
+
+def _check_length(path: str | Path, length: int, of: str) -> None:
+    if length > MAX_LINES:
+        raise InputError(
+            f"{display_name(path)} has over {MAX_LINES:,} {of}. Keep only the terms that you need."
+        )
+
+
+def _check_terms(name: str, line: int, terms: list[str]) -> None:
+    if max(map(len, terms)) > MAX_TERM:
+        raise InputError(
+            f"{name}, line {line:,}: a term has over {MAX_TERM} characters. "
+            "Shorten it, or move its explanation to a further column."
+        )
+
+
+def _read_memory(path: str | Path) -> list[TermTable]:
+    """A table for each set of languages that the units of a TMX file have."""
+    from aulari.corpus.tmx import read_terms
+    from aulari.corpus.units import language_of
+
+    tables: dict[tuple[Label, ...], list[Entry]] = defaultdict(list)
+    for count, (line, codes, terms) in enumerate(read_terms(path), 1):
+        _check_length(path, count, "units")
+        _check_terms(str(path), line, terms)
+        if terms[1:]:
+            tables[tuple(Label(language_of(code)) for code in codes)].append(Entry(line, terms, ""))
+    if not tables:
+        progress.warn(f"{path} holds no terms.")
+    return [TermTable(*table) for table in tables.items()]
+
+
+def _read_sheet(path: str | Path, sheet: Sheet) -> list[TermTable]:
+    name, lines, separators = sheet
     if separators[1:]:
-        separators += _TYPED_SEPARATORS
+        separators = separators + _TYPED_SEPARATORS
     header = _find_header(lines, separators)
     first = header[0] + 1 if header else 0
     lines[first:] = ["" if _IS_COMMENT(line) else line for line in lines[first:]]
@@ -91,7 +132,7 @@ def read_term_tables(path: str | Path) -> list[TermTable]:
         columns = _columns_by_order(rows)
     if not rows:
         progress.warn(f"{name} holds no terms.")
-    return _tables(path, rows, columns)
+    return _tables(path, name, rows, columns)
 
 
 def _find_header(lines: list[str], separators: list[str]) -> tuple[int, str] | None:
@@ -180,7 +221,9 @@ def _numbers_rows(rows: list[Row], column: int) -> bool:
     return all(_IS_NUMBERING(_cell(row, column)) for row in rows if row.cells[1:])
 
 
-def _tables(path: str | Path, rows: list[Row], columns: dict[int, Label]) -> list[TermTable]:
+def _tables(
+    path: str | Path, name: str, rows: list[Row], columns: dict[int, Label]
+) -> list[TermTable]:
     coded = {label.role: column for column, label in columns.items() if label.holds_codes}
     texts = {column: label for column, label in columns.items() if not label.holds_codes}
     is_unnamed = len(texts) == 2 and not any(label.language for label in texts.values())
@@ -202,11 +245,7 @@ def _tables(path: str | Path, rows: list[Row], columns: dict[int, Label]) -> lis
         cells = [_cell(row, column) for column in texts]
         if len(row.cells) == 1:
             cells[0] = row.cells[0]
-        if max(map(len, cells)) > MAX_TERM:
-            raise InputError(
-                f"{display_name(path)}, line {row.line:,}: a term has over {MAX_TERM} characters. "
-                "Shorten it, or move its explanation to a further column."
-            )
+        _check_terms(name, row.line, cells)
         codes = (_cell(row, coded[role]) if role in coded else "" for role in ("source", "target"))
         tables[labels(*codes)].append(Entry(row.line, cells, _name(cells, len(row.cells) == 1)))
     return [TermTable(*table) for table in tables.items()]

@@ -1,12 +1,13 @@
 """The zip files of Word and PowerPoint: their XML members, and a copy with some of them changed."""
 
+import os
 import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from lxml import etree
 
@@ -25,6 +26,16 @@ _PARSER = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=Fal
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError)
 
 
+class Kind(NamedTuple):
+    """What a message calls the file that was expected."""
+
+    programs: str
+    formats: str
+
+
+_DOCUMENT = Kind("a Word or PowerPoint", "DOCX or PPTX")
+
+
 class Package:
     def __init__(self, path: str | Path, archive: zipfile.ZipFile) -> None:
         self.path, self._archive = path, archive
@@ -38,7 +49,7 @@ class Package:
         """The content type of each member that has its own."""
 
     def xml(self, name: str) -> Element:
-        with _unpacking(self.path):
+        with unpacking(self.path, _DOCUMENT):
             self._xml_bytes += self._archive.getinfo(name).file_size
             if self._xml_bytes > MAX_XML_BYTES:
                 raise InputError(
@@ -48,13 +59,15 @@ class Package:
                 with self._archive.open(name) as member:
                     tree = etree.parse(member, _PARSER)
             except etree.XMLSyntaxError as error:
-                raise _damaged(self.path, f"{name}: {error.msg}") from None
+                raise damaged(self.path, _DOCUMENT, f"{name}: {error.msg}") from None
         if tree.docinfo.internalDTD is not None:
-            raise _damaged(self.path, f"{name} declares a document type, which Office never does")
+            raise damaged(
+                self.path, _DOCUMENT, f"{name} declares a document type, which Office never does"
+            )
         return tree.getroot()
 
     def copy(self, file: IO[bytes], changed: Mapping[str, Element]) -> None:
-        with _unpacking(self.path), zipfile.ZipFile(file, "w") as copy:
+        with unpacking(self.path, _DOCUMENT), zipfile.ZipFile(file, "w") as copy:
             for member in self._archive.infolist():
                 entry = zipfile.ZipInfo(member.filename, member.date_time)
                 entry.compress_type, entry.file_size = member.compress_type, member.file_size
@@ -69,40 +82,42 @@ class Package:
 @contextmanager
 def open_package(path: str | Path) -> Iterator[Package]:
     with open_binary(path) as file:
-        if file.read(len(_OLD_OR_LOCKED)) == _OLD_OR_LOCKED:
-            raise InputError(
-                f"{path} has a password, or is in the format of Office 2003. "
-                "Save it as DOCX or PPTX, without a password."
-            )
-        with _unpacking(path):
-            archive = zipfile.ZipFile(file)
-        _check_size(path, archive.infolist())
-        yield Package(path, archive)
+        yield Package(path, open_archive(file, path, _DOCUMENT))
 
 
-def _check_size(path: str | Path, members: list[zipfile.ZipInfo]) -> None:
-    plausible = max(Path(path).stat().st_size * MAX_EXPANSION, BYTES_OF_ANY_EXPANSION)
+def open_archive(file: IO[bytes], path: str | Path, kind: Kind) -> zipfile.ZipFile:
+    """The zip file of any Office program, unless it would unpack to an unlikely size."""
+    if file.read(len(_OLD_OR_LOCKED)) == _OLD_OR_LOCKED:
+        raise InputError(
+            f"{path} has a password, or is in the format of Office 2003. "
+            f"Save it as {kind.formats}, without a password."
+        )
+    plausible = max(file.seek(0, os.SEEK_END) * MAX_EXPANSION, BYTES_OF_ANY_EXPANSION)
+    with unpacking(path, kind):
+        archive = zipfile.ZipFile(file)
+    members = archive.infolist()
     if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > plausible:
         raise InputError(
             f"{path} unpacks to over {MAX_EXPANSION} times its size or over {MAX_MEMBERS:,} files, "
             "which ordinary documents do not. If you trust it, open it and save it again."
         )
     if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        raise _damaged(path, "it is packed in a way that Office never uses")
+        raise damaged(path, kind, "it is packed in a way that Office never uses")
+    return archive
 
 
 @contextmanager
-def _unpacking(path: str | Path) -> Iterator[None]:
+def unpacking(path: str | Path, kind: Kind) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise _damaged(path, str(error).strip('"')) from None
+        raise damaged(path, kind, str(error).strip('"')) from None
 
 
-def _damaged(path: str | Path, cause: str) -> InputError:
+def damaged(path: str | Path, kind: Kind, cause: str) -> InputError:
     return InputError(
-        f"{path} is damaged, or not a Word or PowerPoint file ({cause}). "
-        "Open it and save it again as DOCX or PPTX."
+        f"{path} is damaged, or not {kind.programs} file ({cause}). "
+        f"Open it and save it again as {kind.formats}."
     )
 
 

@@ -7,13 +7,14 @@ import bz2
 import codecs
 import gzip
 import io
+import json
 import lzma
 import os
 import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO, cast
 
@@ -28,6 +29,7 @@ MAX_EXPANSION = 500
 BYTES_OF_ANY_EXPANSION = 128 << 20
 
 LINES_IN_A_BATCH = 4000
+BYTES_IN_A_PIECE = 1 << 18
 _BYTES_IN_A_READ = 1 << 20
 
 _COMPRESSIONS: dict[str, Callable[[Any, str], io.BufferedIOBase]] = {
@@ -45,12 +47,48 @@ def read_text(path: str | Path) -> str:
 
 def read_utf8(path: str | Path) -> bytes:
     """As `read_text`, in UTF-8. One emoji would make a string four times as large."""
-    with _open_bytes(path) as (file, limit):
-        data = _read_all(file, limit, path)
-    data = _recode(data, "utf-8" if _is_standard(path) else _encoding_of(data, path), path)
+    return in_utf8(read_bytes(path), path, "utf-8" if _is_standard(path) else None)
+
+
+def in_utf8(data: bytes, path: str | Path, encoding: str | None) -> bytes:
+    """The bytes of `path` as `read_utf8` gives them. With no `encoding`, it is detected."""
+    data = _recode(data, encoding or _encoding_of(data, path), path)
     if len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise InputError(f"{display_name(path)} has over {MAX_LINES:,} lines. Split it into parts.")
     return _unify_line_ends(_without_mark(data))
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """All of a file, unpacked."""
+    data = io.BytesIO()
+    data.writelines(stream_bytes(path))
+    return data.getvalue()
+
+
+def stream_bytes(path: str | Path) -> Iterator[bytes]:
+    """As `read_bytes`, a piece at a time."""
+    with _open_bytes(path) as (file, limit):
+        left = limit
+        while piece := file.read(BYTES_IN_A_PIECE):
+            if (left := left - len(piece)) < 0:
+                raise _too_large(path, limit)
+            yield piece
+
+
+def stated_encoding(start: bytes, declared: str) -> str | None:
+    """That which a file's first bytes show or, as XML and PO do, declare.
+
+    The bytes come first, since an editor that saves as Unicode leaves the old declaration.
+    """
+    if (marked := json.detect_encoding(start)) != "utf-8":  # By its byte order mark or its zeros.
+        return marked
+    with suppress(UnicodeError):
+        if not codecs.getincrementaldecoder("utf-8")().decode(start).isascii():
+            return "utf-8"
+    with suppress(LookupError, ValueError):
+        if "<?".encode(declared) == b"<?" and not declared.lower().startswith(("utf", "ascii")):
+            return declared
+    return None
 
 
 def read_lines(path: str | Path) -> list[str]:
@@ -162,15 +200,6 @@ def _open_bytes(path: str | Path) -> Iterator[tuple[io.BufferedIOBase, int]]:
                 raise _too_large(path, MAX_BYTES)
             plausible = max(size * MAX_EXPANSION, BYTES_OF_ANY_EXPANSION) if size else MAX_BYTES
             yield unpacked, min(plausible, MAX_BYTES)
-
-
-def _read_all(file: io.BufferedIOBase, limit: int, path: str | Path) -> bytes:
-    data = io.BytesIO()
-    while piece := file.read(_BYTES_IN_A_READ):
-        data.write(piece)
-        if data.tell() > limit:
-            raise _too_large(path, limit)
-    return data.getvalue()
 
 
 def _too_large(path: str | Path, limit: int) -> InputError:

@@ -12,6 +12,7 @@ from lxml import etree
 
 from aulari.runtime.errors import InputError
 from aulari.subtitles.formats.looks import TOP_OF_THE_SCREEN, WHITE, Look, read_colour
+from aulari.text.xml import ill_formed, local
 
 Element = etree._Element
 Style = dict[str, str]
@@ -55,19 +56,11 @@ def parse_xml(text: str, path: Path) -> Element:
     try:
         return etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? (?:use XML_PARSE_HUGE.*|line \d+, column \d+)", "", error.msg).strip()
-        raise InputError(
-            f"{path}, line {error.lineno}: this is not well-formed XML ({cause}). "
-            "Close every tag, and write & as &amp; and < as &lt; in text."
-        ) from None
+        raise ill_formed(path, error.lineno, error.msg) from None
 
 
 def name_of(element: Element) -> str:
     return local(element.tag).lower()
-
-
-def local(name: str) -> str:
-    return name.rpartition("}")[2]
 
 
 def attributes_of(element: Element) -> dict[str, str]:

@@ -23,11 +23,11 @@ from aulari.subtitles.formats.ttml_head import (
     Style,
     attributes_of,
     children,
-    local,
     name_of,
     parse_xml,
 )
 from aulari.subtitles.formats.ttml_times import Timebase
+from aulari.text.xml import local
 
 SECONDS_OF_AN_ENDLESS_CUE = 5.0
 

@@ -16,11 +16,11 @@ from aulari.subtitles.formats.ttml_head import (
     Head,
     attributes_of,
     children,
-    local,
     parse_xml,
     style_between,
 )
 from aulari.subtitles.markup import UNPRINTABLE
+from aulari.text.xml import local
 
 _NAMESPACES = {"tts": f"{TT}#styling", "ttm": f"{TT}#metadata"}
 _AGENT = f"{{{TT}#metadata}}agent"

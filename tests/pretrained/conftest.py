@@ -80,6 +80,9 @@ def trained(model_class, config, examples, zero_row=None, until=0.02):
             return model.eval()
         optimiser.zero_grad()
         loss.backward()
+        torch.nn.utils.clip_grad_norm_(
+            model.parameters(), 0.5
+        )  # Or some processors never get there.
         optimiser.step()
         if zero_row is not None:
             model.get_input_embeddings().weight.data[zero_row] = 0

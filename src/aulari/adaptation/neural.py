@@ -1,106 +1,121 @@
 """Fine-tuning a model that Aulari trained."""
 
-import math
-import time
-from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from safetensors.torch import load
 
 from aulari.adaptation.fine_tuning import FineTuning
-from aulari.align import Alignment
+from aulari.adaptation.running import affordable_pieces, fine_tune, keeping, to_learn, training_team
 from aulari.corpus.arrays import Bitext
 from aulari.corpus.files import ParallelText
-from aulari.evaluate import score
-from aulari.neural import NeuralEngine, NeuralModel
+from aulari.neural import NeuralModel
 from aulari.neural.building import build_network
-from aulari.neural.examples import make_examples
 from aulari.neural.export import shortlisted
-from aulari.neural.learning import Translating
+from aulari.neural.learning import Specialising
 from aulari.neural.model import Member
 from aulari.neural.network import Network
 from aulari.neural.operations import choose_precision, operations_for
 from aulari.neural.own_links import examples_as_attended
-from aulari.neural.pieces import Speller
+from aulari.neural.pieces import Speller, is_byte
 from aulari.neural.shapes import MAX_PIECES
-from aulari.runtime import progress
-from aulari.runtime.errors import InputError
+from aulari.store.arrays import fingerprint
 from aulari.systems.neural import packaged, summary, validation
 from aulari.systems.run import Run
 from aulari.text.tokens import split_on_spaces, tokenize
-from aulari.text.vocabulary import number
-from aulari.trainer.loop import Trainer
-from aulari.trainer.process import torch_threads
-from aulari.trainer.settings import Learning
-from aulari.trainer.team import join_team
+from aulari.text.vocabulary import END
+from aulari.trainer.checkpoint import History
+from aulari.trainer.team import Team
+
+_EPOCHS = 4
+_RATE = 0.002
+"""At a width of 192."""
+_DROPOUT = 0.2
+_CLOSING_SECONDS = 3
+
+
+class _Course(NamedTuple):
+    speller: Speller
+    corpus: Bitext
+    dev: ParallelText
+
+
+class _Tuned(NamedTuple):
+    network: Network
+    settings: FineTuning
+    history: History
 
 
 def adapt_network(
     model: NeuralModel, text: ParallelText, dev: ParallelText, settings: FineTuning, run: Run
 ) -> tuple[NeuralModel, dict[str, Any]]:
-    """A new model, and how it was made."""
-    split = split_on_spaces if model.speller.tokenized else tokenize
-    speller = model.speller.grown(zip(*(map(split, side) for side in text), strict=True))
-    corpus = _cut(text, speller)
-    networks, histories = [], []
-    with (
-        torch_threads(run.threads),
-        join_team(run.device) as team,
-        torch.random.fork_rng(devices=[]),
-    ):
-        precision = choose_precision(settings.learning.precision, team.device)
+    """A new model, and how it was made. The networks of an ensemble share the time."""
+    speller, corpus, _ = course = _course(model.speller, text, dev)
+    count, tuned = len(model.members), []
+    with training_team(run) as team:
         for n, member in enumerate(model.members):
-            rate = 0.002 * (192 / member.shape.width) ** 0.5
-            learning = settings.schedule(len(corpus.target.words), epochs=5, rate=rate, dropout=0.2)
-            learning = replace(learning, precision=precision)
-            network = _opened(member, speller, learning, team.device)
-            start = [weight.detach().clone() for weight in network.parameters()]
-            examples = examples_as_attended(corpus, network)
-            task = Translating(
-                network, examples, learning, validation(network, speller, dev, run.threads)
+            own = run.part(1 / (count - n))._replace(
+                minutes=run.minutes and run.minutes / count, seed=run.seed * count + n
             )
-            left = run.deadline - time.monotonic()
-            seconds = max(left - 5, left / 2, 1) / (len(model.members) - n)
-            inputs = member.weights.seal, text, dev, settings, run.seed, run.minutes, n
-            with run.stages.timed("training"):
-                histories.append(
-                    Trainer(task, learning, team, [run.seed, n]).run(
-                        run.stages.place("checkpoint", inputs),
-                        seconds if math.isfinite(left) else None,
-                        is_trained=True,
-                    )
-                )
-            for weight, old in zip(network.parameters(), start, strict=True):
-                weight.data.lerp_(old, settings.keep)
-            networks.append((member.shape, network))
-    listed = shortlisted(model) if model.compiled else set()
-    in_targets = examples.in_targets(len(speller.names)) | [n in listed for n in speller.names]
-    longest = max(model.longest_source, int(np.quantile(examples.source.lengths, 0.999)) + 1)
-    grown = replace(model, speller=speller, longest_source=longest)
-    told = {"fine_tuning": asdict(replace(settings, learning=learning))}
-    return packaged(grown, networks, in_targets, histories), told | {
-        "runs": list(map(summary, histories))
-    }
+            tuned.append(_tuned(member, model.speller, course, settings, own, team))
+    with run.stages.timed("exporting"):
+        listed = shortlisted(model) if model.compiled else set()
+        in_targets = np.array([name in listed for name in speller.names])
+        in_targets[END] = in_targets[corpus.target.words] = True
+        longest = max(model.longest_source, int(np.quantile(corpus.source.lengths, 0.999)) + 2)
+        adapted = packaged(
+            replace(model, speller=speller, longest_source=longest),
+            [(old.shape, new.network) for old, new in zip(model.members, tuned, strict=True)],
+            in_targets,
+            [each.history for each in tuned],
+        )
+    runs = [summary(each.history) for each in tuned]
+    return adapted, {"fine_tuning": asdict(tuned[0].settings), "runs": runs}
 
 
-def _cut(text: ParallelText, speller: Speller) -> Bitext:
-    split = split_on_spaces if speller.tokenized else tokenize
-    ids = {name: n for n, name in enumerate(speller.names)}.__getitem__
-    source, target = (number([speller.cut(split(line)) for line in side], ids) for side in text)
-    rows = np.flatnonzero(np.maximum(source.lengths, target.lengths) < MAX_PIECES)
-    if not len(rows):
-        raise InputError(f"Every pair has over {MAX_PIECES} pieces. Put one sentence on each line.")
-    return Bitext(source.take(rows), target.take(rows))
+def _course(old: Speller, text: ParallelText, dev: ParallelText) -> _Course:
+    split = split_on_spaces if old.tokenized else tokenize
+    pairs = list(zip(map(split, text.source), map(split, text.target), strict=True))
+    speller = old.grown(pairs)
+    numbers = {name: n for n, name in enumerate(speller.names)}
+    cut = [(speller.cut(source), speller.cut(target)) for source, target in pairs]
+    return _Course(speller, to_learn(cut, numbers.__getitem__, MAX_PIECES), dev)
 
 
-def _opened(member: Member, speller: Speller, learning: Learning, device: torch.device) -> Network:
-    operations = operations_for(device, learning.precision)
-    network = build_network(member.shape, len(speller.names), operations, learning.dropout)
+def _tuned(
+    member: Member, old: Speller, course: _Course, settings: FineTuning, run: Run, team: Team
+) -> _Tuned:
+    speller, corpus, dev = course
+    precision = choose_precision(settings.learning.precision, team.device)
+    settings = replace(settings, learning=replace(settings.learning, precision=precision))
+    settings = settings.scheduled(
+        len(corpus.target.words),
+        affordable_pieces(member.parameters, precision, run, team),
+        epochs=_EPOCHS,
+        rate=_RATE * (192 / member.shape.width) ** 0.5,
+        dropout=_DROPOUT,
+    )
+    operations = operations_for(team.device, precision)
+    network = build_network(member.shape, len(speller.names), operations, settings.learning.dropout)
+    network.load_state_dict(_weights(member, old, speller))
+    network.to(team.device).eval()
+    validate = validation(network, speller, dev, run.threads)
+    task = Specialising(network, examples_as_attended(corpus, network), settings.learning, validate)
+    inputs = fingerprint(member.weights.seal, corpus, dev)
+    known = set(old.names)
+    new = [n for n, name in enumerate(speller.names) if is_byte(name) or name not in known]
+    with keeping(network.parameters(), settings.keep):
+        history = fine_tune(task, settings, run, team, inputs, _CLOSING_SECONDS)
+        learnt = network.embedding.data[new].clone()
+    network.embedding.data[new] = learnt
+    return _Tuned(network, settings, history)
+
+
+def _weights(member: Member, old: Speller, speller: Speller) -> dict[str, torch.Tensor]:
+    """A new word starts as the mean of the others."""
     weights = load(member.weights.read())
-    old = weights["embedding"]
-    weights["embedding"] = torch.cat([old, old.mean(0).expand(len(speller.names) - len(old), -1)])
-    network.load_state_dict(weights)
-    return network.to(device).eval()
+    rows = dict(zip(old.names, weights["embedding"], strict=True))
+    mean = weights["embedding"].mean(0)
+    return weights | {"embedding": torch.stack([rows.get(name, mean) for name in speller.names])}

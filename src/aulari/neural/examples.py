@@ -51,7 +51,7 @@ def make_examples(corpus: Bitext, names: list[str], settings: Alignment, threads
 
 
 def shuffled_batches(
-    examples: Examples, pieces: int, chance: np.random.Generator
+    examples: Examples | Bitext, pieces: int, chance: np.random.Generator
 ) -> list[Int64Array]:
     """The rows of batches of about so many target pieces: alike in length, in random order."""
     source, target = examples.source.lengths, examples.target.lengths

@@ -99,3 +99,24 @@ class Translating:
         return spans[
             layout.tensor(np.repeat(layout.firsts + layout.lengths - 1, layout.lengths)), 0
         ]
+
+
+class Specialising(Translating):
+    """For a trained network. The pieces that its new text lacks keep their embeddings."""
+
+    def __init__(
+        self,
+        network: Network,
+        examples: Examples,
+        settings: Learning,
+        validate: Callable[[], float],
+    ) -> None:
+        super().__init__(network, examples, settings, validate)
+        is_used = self._in_targets.copy()
+        is_used[examples.source.words] = True
+        self._unused = torch.from_numpy(np.flatnonzero(~is_used)).to(network.embedding.device)
+
+    def learn(self, batch: Int64Array) -> tuple[Tensor, int]:
+        result = super().learn(batch)
+        gradient_of(self.network.embedding).index_fill_(0, self._unused, 0)
+        return result

@@ -164,6 +164,11 @@ class Words(Speller):
 SPELLERS: dict[str, type[Subwords | Words]] = {"bpe": Subwords, "words": Words}
 
 
+def is_byte(piece: str) -> bool:
+    """Whether it is part of a character that was too rare to have a piece."""
+    return bool(_BYTE.fullmatch(piece))
+
+
 def _normal(word: str, tokenized: bool) -> str:
     return word if tokenized else unicodedata.normalize("NFC", word)
 

@@ -2,10 +2,11 @@
 
 from aulari.pretrained.card import LanguageError
 from aulari.pretrained.engine import PretrainedEngine
-from aulari.pretrained.model import EXPORTED, SEARCH, PretrainedModel, is_pretrained
+from aulari.pretrained.model import ADAPTED, EXPORTED, SEARCH, PretrainedModel, is_pretrained
 from aulari.pretrained.opus import opus_mt_route
 
 __all__ = [
+    "ADAPTED",
     "EXPORTED",
     "SEARCH",
     "LanguageError",

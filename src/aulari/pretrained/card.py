@@ -1,15 +1,18 @@
 """What a converted model knows about itself, and how it is told the languages to translate."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from aulari.pretrained.codes import closest, english_name
+from aulari.pretrained.pieces import Cutter
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import language_tag
 
 CARD = "pretrained.json"
+FORMAT_VERSION = 1
 _MOST_LISTED = 30
 
 Family = Literal["marian", "m2m100", "nllb", "t5"]
@@ -30,6 +33,10 @@ class Direction(NamedTuple):
     """Pieces that come after it."""
     prefix: tuple[str, ...] = ()
     """Pieces that each translation is made to start with."""
+
+    def opening(self, cutter: Cutter) -> list[str]:
+        """All the pieces that come before each sentence."""
+        return [*self.tags, *cutter.text(self.prompt)]
 
 
 @dataclass(frozen=True)
@@ -78,14 +85,39 @@ class Card:
     """Whether the source's tag follows the sentence, as for some NLLB models that were tuned."""
     aligns: bool = False
     """Whether its attention follows the words."""
+    characters: Sequence[str] = ("", "")
+    """Those that adapting taught it to read, and to write."""
+    training: dict[str, Any] = field(default_factory=dict)
+    """How it was adapted, if it was."""
 
     @classmethod
     def read(cls, folder: Path) -> "Card":
         fields = json.loads((folder / CARD).read_bytes())
+        if fields.pop("format", FORMAT_VERSION) > FORMAT_VERSION:
+            raise InputError(f"{folder} was written by a newer Aulari. Upgrade Aulari to open it.")
         return cls(**fields | {side: Languages(**fields[side]) for side in ("sources", "targets")})
 
     def write(self, folder: Path) -> None:
-        (folder / CARD).write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+        fields = {"format": FORMAT_VERSION} | asdict(self)
+        (folder / CARD).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
+
+    def for_pair(self, name: str, source: str, target: str) -> "Card":
+        """With no other languages. T5 is told its pair in words, so it can be taught any."""
+        try:
+            prompt = self.direction(name, source, target).prompt
+        except LanguageError:
+            if self.family != "t5":
+                raise
+            anything = replace(self, sources=Languages(), targets=Languages(), prompts={})
+            return anything.for_pair(name, source, target)
+        source, source_tag = self.sources.choose(source, name, "from")
+        target, target_tag = self.targets.choose(target, name, "to")
+        return replace(
+            self,
+            sources=Languages({source: source_tag}, source),
+            targets=Languages({target: target_tag}, target),
+            prompts={f"{source} {target}": prompt} if self.family == "t5" else {},
+        )
 
     def direction(self, name: str, source: str | None, target: str | None) -> Direction:
         source, source_tag = self.sources.choose(source, name, "from")

@@ -20,9 +20,13 @@ from aulari.pretrained.card import Card
 from aulari.pretrained.families import MODEL_TYPES, card_of
 from aulari.pretrained.heads import best_heads
 from aulari.pretrained.pieces import SOURCE_MODEL, TARGET_MODEL, TOKENIZER, VOCABULARY, cutters
+from aulari.runtime.arrays import Float32Array
 from aulari.store.hub import ConversionError
 
 CONFIG = "config.json"
+ADDED = "added-pieces.safetensors"
+"""Beside an adapted model's weights. Under each piece's name are its rows in the encoder's
+embeddings, in the decoder's, and in the output layer."""
 _SAFELY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 
@@ -43,7 +47,7 @@ def convert(original: Path, folder: Path) -> None:
 
     with _quietly(), torch.no_grad():
         with _explaining():
-            model, tokenizer = _load(original)
+            model, tokenizer = load_network(original), _load_tokenizer(original)
 
             class Loaded(TransformersConverter):  # type: ignore[misc]
                 def load_model(self, *arguments: Any, **options: Any) -> Any:
@@ -62,27 +66,57 @@ def convert(original: Path, folder: Path) -> None:
             heads = best_heads(model, numbers, cutters(folder), card.direction("", *_a_pair(card)))
             if heads:
                 spec.decoder.alignment_layer, spec.decoder.alignment_heads = map(np.int16, heads)
+            if added := added_pieces(original):
+                _add(spec, added)
             spec.validate()
             spec.optimize(quantization="int8")
         spec.save(str(folder))
     replace(card, aligns=heads is not None).write(folder)
 
 
-def _load(original: Path) -> tuple[Any, Any]:
+def load_network(original: Path, **changes: Any) -> Any:
+    """`changes` are to its configuration."""
     import torch
-    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+    from transformers import AutoModelForSeq2SeqLM
 
-    model, report = AutoModelForSeq2SeqLM.from_pretrained(
-        original,
-        dtype=torch.float32,
-        attn_implementation="eager",  # The others return no attention.
-        weights_only=True,
-        output_loading_info=True,
-        **_SAFELY,
-    )
+    with _quietly(), _explaining():
+        model, report = AutoModelForSeq2SeqLM.from_pretrained(
+            original,
+            dtype=torch.float32,
+            attn_implementation="eager",  # The others return no attention.
+            weights_only=True,
+            output_loading_info=True,
+            **_SAFELY | changes,
+        )
     # transformers would fill these with random numbers.
     if missing := [key for key in report["missing_keys"] if ".layers." in key or ".block." in key]:
-        raise ValueError(f"its weights lack {min(missing)}")
+        raise ConversionError(f"its weights lack {min(missing)}")
+    return model
+
+
+def added_pieces(original: Path) -> dict[str, Float32Array]:
+    from safetensors.numpy import load_file
+
+    with _explaining():
+        return load_file(original / ADDED) if (original / ADDED).is_file() else {}
+
+
+def _add(spec: Any, pieces: dict[str, Float32Array]) -> None:
+    import torch
+
+    rows, output = torch.from_numpy(np.stack(list(pieces.values()), 1)), spec.decoder.projection
+    tables = spec.encoder.embeddings[0], spec.decoder.embeddings, output
+    for table, more in zip(tables, rows, strict=True):
+        table.weight = torch.cat([table.weight, more])
+    if output.has_bias():
+        output.bias = torch.nn.functional.pad(output.bias, (0, len(pieces)))
+    for side in spec._vocabularies.values():
+        side[0] = [*side[0], *pieces]
+
+
+def _load_tokenizer(original: Path) -> Any:
+    from transformers import AutoTokenizer
+
     tokenizer: Any = AutoTokenizer.from_pretrained(original, **_SAFELY)
     if getattr(tokenizer, "separate_vocabs", False):
         raise ValueError("it has a vocabulary for each side, which CTranslate2 does not convert")
@@ -91,7 +125,7 @@ def _load(original: Path) -> tuple[Any, Any]:
     if hasattr(tokenizer, "lang_token_to_id"):  # M2M100's may leave its tags out of its listing.
         whole = tokenizer.get_vocab() | tokenizer.lang_token_to_id
         tokenizer.get_vocab = lambda: whole
-    return model, tokenizer
+    return tokenizer
 
 
 def _save_tokenizer(tokenizer: Any, vocabulary: list[str], card: Card, folder: Path) -> None:

@@ -98,7 +98,7 @@ class PretrainedEngine:
 
     def _source(self, tokens: Tokens) -> _Source:
         cutter, ending = self.model.cutters[0], self.direction.ending
-        before = [*self.direction.tags, *cutter.text(self.direction.prompt)]
+        before = self.direction.opening(cutter)
         pieces, owners = cutter.tokens(tokens)
         return _Source(
             [*before, *pieces, *ending],

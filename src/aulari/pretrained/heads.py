@@ -58,7 +58,7 @@ def _shares(
         return torch.tensor([[numbers.get(piece, numbers["<unk>"]) for piece in pieces]])
 
     (source, source_words), (target, target_words) = (cutter.tokens(words) for cutter in cutters)
-    before = [*direction.tags, *cutters[0].text(direction.prompt)]
+    before = direction.opening(cutters[0])
     layers = model(
         input_ids=tensor([*before, *source, *direction.ending]),
         labels=tensor([*direction.prefix, *target]),

@@ -1,6 +1,9 @@
 """A pretrained model, from its Hugging Face name or folder. It is converted into the cache."""
 
+import copy
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -25,9 +28,12 @@ from aulari.store.hub import ConversionError, ConvertedModels, HubError, downloa
 CACHE = ConvertedModels("translators", conversion=1)
 """Raise `conversion` when `convert` comes to write something else."""
 EXPORTED = ("model.bin", CONFIG, VOCABULARY, SOURCE_MODEL, TARGET_MODEL, TOKENIZER, CARD)
+WEIGHTS = "transformers"
+"""The folder in which an adapted model keeps its weights in full, to be adapted again."""
+ADAPTED = (*EXPORTED, WEIGHTS)
 SEARCH = Beam(beam=4, length_penalty=1.0)
 
-_TOKENIZER_FILES = [
+TOKENIZER_FILES = [
     *("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", TOKENIZER),
     *("vocab.json", "target_vocab.json", SOURCE_MODEL, TARGET_MODEL),
     *("spiece.model", "sentencepiece.bpe.model"),
@@ -71,19 +77,36 @@ class PretrainedModel:
 
     @classmethod
     def from_hub(cls, name: str) -> "PretrainedModel":
-        try:
+        with _from_the_hub(name):
             return cls(name, CACHE.from_hub(name, _download, convert))
-        except HubError as error:
-            raise InputError(f"{error} {error.way_out('-m', _CHOICES)}") from error
-        except ConversionError as error:
-            raise _unusable(name, error) from error
 
     def describe(self) -> dict[str, Any]:
         """A model that names no languages takes any."""
         card = self.card
         sources, targets = (sorted(side.tags) or ["any"] for side in (card.sources, card.targets))
         kind = {"kind": "pretrained", "name": self.name, "family": card.family}
-        return kind | {"sources": sources, "targets": targets, "folder": str(self.folder)}
+        adapted = {"training": card.training} if card.training else {}
+        return kind | {"sources": sources, "targets": targets, "folder": str(self.folder)} | adapted
+
+    def for_pair(self, source: str, target: str) -> "PretrainedModel":
+        """The model as adapting starts from it: for this pair alone, which may be new to T5."""
+        other = copy.copy(self)
+        other.card = self.card.for_pair(self.name, source, target)
+        return other
+
+    def original(self) -> Path:
+        """The folder of the model in transformers' format, which may have to be downloaded."""
+        if not (named := Path(self.name)).is_dir():
+            with _from_the_hub(self.name):
+                return _download(self.name)
+        if not (named / CARD).is_file():
+            return named
+        if not (named / WEIGHTS).is_dir():
+            raise InputError(
+                f"{self.name} has its weights only in 8 bits, which cannot be trained. Adapt the "
+                "model that it was exported from."
+            )
+        return named / WEIGHTS
 
     def direction(self, source: str | None, target: str | None) -> Direction:
         """Either language may be left to the model, if it has only one."""
@@ -92,7 +115,7 @@ class PretrainedModel:
     @cached_property
     def cutters(self) -> tuple[Cutter, Cutter]:
         try:
-            return cutters(self.folder)
+            return cutters(self.folder, self.card.characters)
         except Exception as error:  # The tokeniser's library raises nothing narrower.
             raise self._damaged(error) from error
 
@@ -126,10 +149,20 @@ class PretrainedModel:
         )
 
 
+@contextmanager
+def _from_the_hub(name: str) -> Iterator[None]:
+    try:
+        yield
+    except HubError as error:
+        raise InputError(f"{error} {error.way_out('-m', _CHOICES)}") from error
+    except ConversionError as error:
+        raise _unusable(name, error) from error
+
+
 def _download(name: str) -> Path:
     """The weights come last, once the model is known to be of use, and in one format only."""
     check_type(download(name, [CONFIG]))
-    folder = download(name, _TOKENIZER_FILES + _SAFETENSORS)
+    folder = download(name, TOKENIZER_FILES + _SAFETENSORS)
     return folder if any(folder.glob("model*.safetensors")) else download(name, _PICKLES)
 
 

@@ -14,14 +14,20 @@ VOCABULARY = "shared_vocabulary.json"
 
 _SPACE = "▁"
 _UNKNOWN = "<unk>"
+_PLACE = "\U000f0000"
+"""For private use, so no tokeniser has or changes it."""
 _WORDS_REMEMBERED = 100_000
 
 
 class Cutter:
     """For one side of a converted model. No piece spans a space, so words are cut one by one."""
 
-    def __init__(self, encode: Callable[[str], list[str]], known: frozenset[str]) -> None:
-        self._encode, self._known = encode, known
+    def __init__(
+        self, encode: Callable[[str], list[str]], known: frozenset[str], taught: str = ""
+    ) -> None:
+        """Each character that the model was `taught` is a piece, which the tokeniser never sees."""
+        self._encode, self._known = encode, known.union(taught)
+        self._places = dict.fromkeys(map(ord, taught + _PLACE), _PLACE)
         self.word = lru_cache(_WORDS_REMEMBERED)(self._word)
         self.lacks = cache(self._lacks)
 
@@ -40,31 +46,38 @@ class Cutter:
             owners += [start + owner for owner in _owners(cut, parts)]
         return pieces, owners
 
+    def alters(self, character: str) -> bool:
+        """Whether it is lacking, or would be written as another, as º is as o."""
+        written = "".join(self.word(character)).replace(_SPACE, "")
+        return self.lacks(character) or written not in (character, "")
+
     def _word(self, word: str) -> list[str]:
         """OPUS-MT's vocabularies leave out rare pieces. Those are spelled, letter by letter."""
-        pieces = self._encode(word.encode(errors="replace").decode())
-        return [part for piece in pieces for part in ([piece] if piece in self._known else piece)]
+        pieces = self._encode(word.translate(self._places).encode(errors="replace").decode())
+        parts = (part for piece in pieces for part in ([piece] if piece in self._known else piece))
+        hidden = (character for character in word if ord(character) in self._places)
+        return [next(hidden, part) if part == _PLACE else part for part in parts]
 
     def _lacks(self, character: str) -> bool:
         """Whether it would be unknown or dropped, or be a sign that is changed, as ² is to 2."""
         pieces = self.word(character)
         read = "".join(pieces).replace(_SPACE, "")
-        if not self._known.issuperset(pieces) or _UNKNOWN in pieces:
+        if not self._known.issuperset(pieces):
             return True
         is_sign = unicodedata.category(character).startswith(("No", "S"))
         return read != character if is_sign else not read and not _is_invisible(character)
 
 
-def cutters(folder: Path) -> tuple[Cutter, Cutter]:
-    """For the source and the target."""
-    known = frozenset(json.loads((folder / VOCABULARY).read_bytes()))
+def cutters(folder: Path, taught: Sequence[str] = ("", "")) -> tuple[Cutter, Cutter]:
+    """For the source and the target, each with the characters that it was `taught`."""
+    known = frozenset(json.loads((folder / VOCABULARY).read_bytes())).difference(*taught)
     if (folder / TOKENIZER).is_file():
-        both = Cutter(_with_tokenizers(folder / TOKENIZER), known)
-        return both, both
-    source = Cutter(_with_sentencepiece(folder / SOURCE_MODEL), known)
-    if not (folder / TARGET_MODEL).is_file():
-        return source, source
-    return source, Cutter(_with_sentencepiece(folder / TARGET_MODEL), known)
+        source = target = _with_tokenizers(folder / TOKENIZER)
+    else:
+        source = target = _with_sentencepiece(folder / SOURCE_MODEL)
+        if (folder / TARGET_MODEL).is_file():
+            target = _with_sentencepiece(folder / TARGET_MODEL)
+    return Cutter(source, known, taught[0]), Cutter(target, known, taught[1])
 
 
 def tokens_of(pieces: Sequence[str]) -> tuple[list[str], list[int]]:
@@ -96,4 +109,11 @@ def _with_tokenizers(path: Path) -> Callable[[str], list[str]]:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # `</s>` in a text is text.
-    return lambda word: list(tokenizer.encode(word, add_special_tokens=False).tokens)
+
+    def encode(word: str) -> list[str]:
+        """What is unknown comes back as it is written, as it does from SentencePiece."""
+        cut = tokenizer.encode(word, add_special_tokens=False)
+        spans = zip(cut.tokens, cut.offsets, strict=True)
+        return [word[slice(*span)] if piece == _UNKNOWN else piece for piece, span in spans]
+
+    return encode

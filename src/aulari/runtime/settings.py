@@ -68,6 +68,12 @@ def changed(
     return settings
 
 
+def filled(settings: Settings, chosen: Mapping[str, Any]) -> Settings:
+    """`settings` with the `chosen` values in place of those that are `AUTO`."""
+    left_open = {key: value for key, value in chosen.items() if getattr(settings, key) == AUTO}
+    return dataclasses.replace(settings, **left_open)  # type: ignore[type-var]
+
+
 def _replace(settings: Any, path: list[str], value: Any, key: str, folder: Path) -> Any:
     name, *rest = path
     if rest:

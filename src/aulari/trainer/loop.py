@@ -69,6 +69,10 @@ class Trainer:
         self._task.weights_changed()
         if is_trained and not history.scores:
             self._validate()
+            if history.seconds_allowed:  # The last validation will take as long.
+                left = history.seconds_allowed - 2 * self._validation_seconds
+                history.seconds_allowed = max(left, history.seconds_allowed / 4)
+            started = time.monotonic()
         with held_signals() as signals, progress.task("Training", 1) as advance:
             advance(history.share)
             for batch in self._batches():

@@ -25,6 +25,12 @@ def test_an_empty_line_drops_its_pair_and_no_other():
         (words(1), words(9), "ill-proportioned"),
         (words(5), words(20), None),
         (words(5), words(21), "ill-proportioned"),
+        ("Erabiltzailearen herrialdea.", "El país en el que se encuentra el usuario.", None),
+        (
+            "学生们明天要参加一场很难的考试。",
+            "The students will sit a very hard exam tomorrow.",
+            None,
+        ),
         (words(100), words(100), None),
         (words(100), words(101), "overlong"),
         (" \t&nbsp;", words(200), "empty"),

@@ -15,6 +15,8 @@ EMPTY = "empty"
 OVERLONG = "overlong"
 ILL_PROPORTIONED = "ill-proportioned"
 
+_BYTES_IN_A_WORD = 6
+
 # An escape ends in a semicolon. `html.unescape` alone would turn `a&copy=1` into `a©=1`.
 _ESCAPE = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 
@@ -26,7 +28,8 @@ class Cleaning:
     max_words: int = 100
     """The most words that either side may have."""
     max_ratio: float = 4.0
-    """How many times the words of the shorter side, counted as two at least, the other may have."""
+    """How many times the words of the shorter side the other may have. The shorter counts as two
+    words at least, and as one for every six bytes."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -43,19 +46,28 @@ def clean(
     for source, target in zip(*text, strict=True):
         if not tokenized:
             source, target = tidy(source), tidy(target)
-        shorter, longer = len(source.split()), len(target.split())
-        if shorter > longer:
-            shorter, longer = longer, shorter
-        if not shorter:
-            dropped[EMPTY] += 1
-        elif longer > settings.max_words:
-            dropped[OVERLONG] += 1
-        elif longer > settings.max_ratio * max(shorter, 2):
-            dropped[ILL_PROPORTIONED] += 1
+        if reason := fault(source, target, settings):
+            dropped[reason] += 1
         else:
             kept.source.append(source)
             kept.target.append(target)
     return kept, dropped
+
+
+def fault(source: str, target: str, settings: Cleaning) -> str | None:
+    """Why training would drop this pair, if it would."""
+    shorter, longer = len(source.split()), len(target.split())
+    if shorter > longer:
+        shorter, longer, source = longer, shorter, target
+    if not shorter:
+        return EMPTY
+    if longer > settings.max_words:
+        return OVERLONG
+    if longer <= settings.max_ratio * max(shorter, 2):
+        return None
+    # Basque says in one word what Spanish says in five, and Chinese has no spaces.
+    is_too_short = longer > settings.max_ratio * len(source.strip().encode()) / _BYTES_IN_A_WORD
+    return ILL_PROPORTIONED if is_too_short else None
 
 
 def tidy(line: str) -> str:

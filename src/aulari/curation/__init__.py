@@ -1,0 +1,1 @@
+"""Getting training text: `statistics`, `filtering`, `selection`, and downloads from `opus`."""

@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from aulari.adaptation.adapting import adapt
+    from aulari.adaptation.recogniser import adapt_recogniser
     from aulari.dubbing import dub
     from aulari.evaluate import score
     from aulari.lecture import subtitle
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Translator",
+    "adapt",
+    "adapt_recogniser",
     "dub",
     "load",
     "score",
@@ -29,6 +33,8 @@ __all__ = [
 _HOMES = {
     "InputError": "runtime.errors",
     "Translator": "translate",
+    "adapt": "adaptation.adapting",
+    "adapt_recogniser": "adaptation.recogniser",
     "dub": "dubbing",
     "load": "translate",
     "score": "evaluate",

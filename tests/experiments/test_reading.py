@@ -76,7 +76,7 @@ def test_paths_are_relative_to_the_file_unless_the_command_gives_them(read, tmp_
         (f"{ONE}settings.lm.order = 0", "system a: lm.order must be"),
         (f"{ONE}settings.network.width = 64", "system a: There is no setting"),
         (f"{ONE}system = 'lstm'\nsettings.network.width = 50", "multiple of 32"),
-        (f"{ONE}system = 'lstm'\nmono = true", "Only a phrase-based"),
+        (f"{ONE}system = 'lstm'\nmono = true", "needs monolingual text"),
         (f"{ONE}mono = true", "needs monolingual text"),
         (f"{ONE}minutes = 0", "above 0"),
         (f"{ONE}like = 'a'", "not an earlier system"),

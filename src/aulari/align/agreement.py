@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aulari.align.hmm import MAX_JUMP, Trellis, hmm_posteriors, model1_posteriors, new_trellis
-from aulari.align.lexicon import Lexicon, LexiconEstimator
+from aulari.align.lexicon import Lexicon, LexiconEstimator, WordCounts
 from aulari.corpus.arrays import Bitext, Vocabularies
 from aulari.runtime.arrays import Float32Array, Float64Array, Int32Array, Int64Array
 from aulari.runtime.hashing import Numbering
@@ -24,6 +24,8 @@ from aulari.runtime.threads import in_order
 _CELLS_IN_BLOCK = 200_000
 _PAIRS_FOR_JUMPS = 3000  # A few dozen parameters need no more sentences than this.
 _JUMP_SMOOTHING = 0.1
+_NEAR = np.exp(-0.7 * np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1)) + 0.02
+_USUAL_JUMPS = 30  # With known word pairs the text may be one sentence, which shows too few.
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,14 @@ def agreed_posteriors(
     settings: AlignerTraining,
     threads: int,
     advance: Advance,
+    known: WordCounts,
 ) -> Iterator[tuple[Bitext, Float32Array]]:
     """Trains on `corpus`, then yields it in blocks, with each cell's product of posteriors."""
     pairs = Numbering(len(corpus.source.words))
     blocks = [
         _number_cells(corpus.part(rows), pairs) for rows in cut_by_cells(corpus, _CELLS_IN_BLOCK)
     ]
-    estimator = LexiconEstimator(corpus, vocabularies, pairs.keys(), settings.stem_letters)
+    estimator = LexiconEstimator(corpus, vocabularies, pairs, settings.stem_letters, known)
     del pairs
     lexicon = estimator.uniform()
     jumps = _Jumps(np.zeros((2, 0), np.float32), corpus.size // _PAIRS_FOR_JUMPS + 1)
@@ -94,9 +97,9 @@ def agreed_posteriors(
             all_jump_counts += jump_counts
         lexicon = estimator.estimate(counts)
         if finished == settings.model1_rounds:
-            near = np.exp(-0.7 * np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1)) + 0.02
-            jumps = jumps._replace(probabilities=np.array([near, near], np.float32))
+            jumps = jumps._replace(probabilities=np.array([_NEAR, _NEAR], np.float32))
         elif finished > settings.model1_rounds:
+            all_jump_counts += _USUAL_JUMPS * _NEAR * bool(known.times.size)
             jumps = jumps._replace(probabilities=_estimate_jumps(all_jump_counts))
     for block, agreed, _ in expectations():
         yield block.text, agreed

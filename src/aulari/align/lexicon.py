@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from aulari.corpus.arrays import Bitext, Vocabularies
-from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array
-from aulari.runtime.hashing import distinct, pack, unpack
+from aulari.runtime.arrays import Float32Array, Int32Array
+from aulari.runtime.hashing import Numbering, distinct, pack, unpack
 
 UNLINKED = 0.2
 """The prior probability that a word translates no word of the other side."""
@@ -28,6 +28,20 @@ class Lexicon(NamedTuple):
     backward: Direction
 
 
+class WordCounts(NamedTuple):
+    """How often pairs of words were linked in other text. UNKNOWN stands for all further words."""
+
+    source: Int32Array
+    target: Int32Array
+    times: Float32Array
+
+    def totals(self, side: int, words: int) -> Float32Array:
+        return _sums(self.target if side else self.source, self.times, words)
+
+
+NO_COUNTS = WordCounts(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+
 class _Side(NamedTuple):
     word_of_pair: Int32Array
     stem_of_stem_pair: Int32Array
@@ -43,9 +57,15 @@ class LexiconEstimator:
     """
 
     def __init__(
-        self, corpus: Bitext, vocabularies: Vocabularies, pairs: Int64Array, stem: int
+        self,
+        corpus: Bitext,
+        vocabularies: Vocabularies,
+        pairs: Numbering,
+        stem: int,
+        known: WordCounts = NO_COUNTS,
     ) -> None:
-        words = unpack(pairs)
+        self._known = pairs.add(pack(known.source, known.target)), known.times
+        words = unpack(pairs.keys())
         stems, stem_of = zip(
             *(v.folded(lambda word: word[:stem]) for v in vocabularies), strict=True
         )
@@ -55,6 +75,7 @@ class LexiconEstimator:
         self._sides = []
         for side, sentences in enumerate(corpus):
             frequency = np.bincount(sentences.words, minlength=len(stem_of[side])) + _FLOOR
+            frequency += known.totals(side, len(frequency)) / (1 - UNLINKED)
             share = frequency / np.bincount(stem_of[side], frequency)[stem_of[side]]
             share_of_stem = share.astype(np.float32)[words[side]]
             self._sides.append(_Side(words[side], paired_stems[side], frequency, share_of_stem))
@@ -67,6 +88,7 @@ class LexiconEstimator:
         return Lexicon(Direction(translate, target), Direction(translate, source))
 
     def estimate(self, counts: Float32Array) -> Lexicon:
+        np.add.at(counts, *self._known)
         stem_counts = _sums(self._stem_pair, counts, len(self._same_stem))
         stem_counts[self._same_stem] += _SAME_STEM_COUNT
         linked = [_sums(side.word_of_pair, counts, len(side.frequency)) for side in self._sides]

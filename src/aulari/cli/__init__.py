@@ -16,6 +16,7 @@ from aulari.runtime.errors import InputError
 _MODULES = {
     "demo": "demo",
     "train": "train",
+    "adapt": "adapt",
     "translate": "translate",
     "subtitle": "subtitle",
     "check": "check",
@@ -27,6 +28,7 @@ _MODULES = {
     "info": "info",
     "align": "align",
     "lm": "lm",
+    "corpus": "corpus",
     "import": "formats",
     "export": "formats",
 }

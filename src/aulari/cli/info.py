@@ -6,7 +6,9 @@ from typing import Any
 
 import click
 
+from aulari.adaptation.outcome import Outcome
 from aulari.cli import options
+from aulari.cli.adapt import report
 
 
 @click.command("info")
@@ -15,17 +17,17 @@ from aulari.cli import options
 @options.common()
 def info_command(model: str, as_json: bool) -> None:
     """Describe a model: its languages, size, training and scores."""
-    from aulari.neural import KINDS
     from aulari.pretrained import PretrainedModel, is_pretrained
     from aulari.store.folder import reading_manifest
+    from aulari.translate.loading import TRAINED_KINDS
 
     if is_pretrained(model):
         manifest = PretrainedModel.open(model).describe()
-        lines = [
-            f"{key}: {' '.join(v) if isinstance(v, list) else v}" for key, v in manifest.items()
-        ]
+        facts = {key: value for key, value in manifest.items() if key != "training"}
+        lines = [f"{key}: {' '.join(v) if isinstance(v, list) else v}" for key, v in facts.items()]
+        lines += _adaptations(manifest.get("training", {}))
     else:
-        with reading_manifest(Path(model), "phrase", *KINDS) as manifest:
+        with reading_manifest(Path(model), *TRAINED_KINDS) as manifest:
             lines = list(_description(manifest))
     if as_json:
         options.print_json(manifest)
@@ -42,6 +44,12 @@ def training_summary(training: Mapping[str, Any]) -> Iterator[str]:
         yield "{epochs:.1f} epochs in {steps:,} steps; ended by: {ending}".format(**run)
     if perplexity := training.get("perplexity"):
         yield "Perplexity of words: " + ", ".join(f"{k} {v:.1f}" for k, v in perplexity.items())
+    for trial in training.get("tried", []):
+        if "skipped" in trial:
+            yield "Did not try {system}: {skipped}".format(**trial)
+        elif "bleu" in trial:
+            kept = ", kept" if trial["kept"] else ""
+            yield "Tried {system}: BLEU {bleu:.2f}, chrF {chrf:.2f}".format(**trial) + kept
     if dev := training["dev"]:
         yield "Development set, {pairs:,} pairs: BLEU {bleu:.2f}, chrF {chrf:.2f}".format(**dev)
 
@@ -50,14 +58,30 @@ def _description(manifest: Mapping[str, Any]) -> Iterator[str]:
     training = manifest["training"]
     text = "tokenised" if manifest["tokenized"] else "ordinary"
     yield "{source} to {target}, {kind} system".format(**manifest) + f", for {text} text"
-    yield from _tables(manifest["sizes"]) if manifest["kind"] == "phrase" else _networks(manifest)
-    yield from _additions(manifest)
+    if manifest["kind"] == "hybrid":
+        for part in "phrase", "forward", "backward":
+            yield f"Its {part} part:"
+            yield from (f"  {line}" for line in _parts(manifest[part]))
+    else:
+        yield from _parts(manifest)
     yield f"Search: {_listed(manifest['search'])}"
     if "imported_from" in training:
         yield f"Imported from {training['imported_from']}"
     for each in training.get("ensemble", [training] if "corpus" in training else []):
         yield f"Trained on {each['corpus']['pairs']:,} pairs, with seed {each['seed']}"
         yield from training_summary(each)
+    yield from _adaptations(training)
+
+
+def _adaptations(training: Mapping[str, Any]) -> Iterator[str]:
+    for each in training.get("adaptations", []):
+        yield f"Then adapted with {each['pairs']:,} pairs"
+        yield from report([Outcome(**outcome) for outcome in each["outcomes"]])
+
+
+def _parts(manifest: Mapping[str, Any]) -> Iterator[str]:
+    yield from _tables(manifest["sizes"]) if "sizes" in manifest else _networks(manifest)
+    yield from _additions(manifest)
 
 
 def _tables(sizes: Mapping[str, Any]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from aulari.cli import options
     "--system",
     default="phrase",
     metavar="NAME",
-    help="phrase (the default), phrase-morph, lstm, transformer, or a recipe: FILE.toml.",
+    help="phrase (the default), phrase-morph, lstm, transformer, hybrid, best, or FILE.toml.",
 )
 @click.option(
     "--dev",
@@ -36,7 +36,8 @@ def train_command(
 ) -> None:
     """Train a translator.
 
-    A CORPUS is a prefix (data/train, for data/train.es and data/train.eu) or a TSV or CSV file.
+    A CORPUS is a prefix (data/train, for data/train.es and data/train.eu) or one file: TSV,
+    CSV, XLSX, TMX, XLIFF or PO.
     If the run is interrupted, the same command resumes it.
     """
     from aulari.cli.info import training_summary

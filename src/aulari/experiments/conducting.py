@@ -14,7 +14,7 @@ from aulari.experiments.texts import Texts, read_texts
 from aulari.runtime import progress
 from aulari.runtime.threads import thread_count
 from aulari.store.arrays import fingerprint
-from aulari.systems.recipe import NeuralRecipe
+from aulari.systems.recipe import PhraseRecipe
 from aulari.systems.training import code_version
 
 JOBS_AT_ONCE = 4
@@ -88,7 +88,7 @@ def _do(jobs: list[Job], at_once: int, threads: int, *, anew: bool) -> dict[str,
 
     def share(system: System) -> int:
         """A network's size and checkpoint go by its threads, so they may not go by what is left."""
-        is_fixed = isinstance(system.recipe, NeuralRecipe) or system.minutes
+        is_fixed = not isinstance(system.recipe, PhraseRecipe) or system.minutes
         return max(threads // (at_once if is_fixed else min(at_once, len(jobs))), 1)
 
     work = {job.label: partial(job.do, share(job.system), anew=anew) for job in jobs}

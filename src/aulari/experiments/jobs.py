@@ -1,7 +1,5 @@
 """One system with one seed: training it and translating the tests, as far as that is missing."""
 
-import math
-import time
 from typing import NamedTuple
 
 from aulari.experiments.design import System
@@ -10,7 +8,7 @@ from aulari.experiments.sharing import SharedStages
 from aulari.experiments.texts import Texts
 from aulari.runtime import progress
 from aulari.store.stages import Cost
-from aulari.systems.run import Run
+from aulari.systems.run import start_run
 from aulari.systems.training import code_version, train_on
 from aulari.translate import load
 
@@ -56,10 +54,9 @@ class Job(NamedTuple):
         stages = SharedStages(self.folder.stages, code_version())
         # Two systems that are the same in all but their names would write the same checkpoint.
         with stages.alone("system", self.key), stages.without_compiling():
-            deadline = time.monotonic() + 60 * minutes if minutes else math.inf
+            run = start_run(stages, threads, self.seed, minutes, self.device)
             with stages.timed("reading"):
                 text = texts.for_training(self.system)
-            run = Run(stages, threads, self.seed, deadline, minutes, self.device)
             translator = train_on(text, texts.languages, recipe, run, tokenized=texts.tokenized)
         stamp = {"key": self.key, **stages.cost._asdict()}
         translator.training = {**translator.training, STAMP: stamp}

@@ -14,7 +14,7 @@ from aulari.experiments.fields import Fields, plain_key, suggestion
 from aulari.experiments.recipes import Change, recipes_of
 from aulari.runtime.errors import InputError
 from aulari.runtime.settings import flatten
-from aulari.systems.recipe import PhraseRecipe, Recipe
+from aulari.systems.recipe import NeuralRecipe, Recipe
 from aulari.systems.training import language_pair
 from aulari.text.files import plain_name, read_text
 
@@ -81,7 +81,9 @@ def read_experiment(
                 name,
                 recipe,
                 minutes=asked.minutes() or entries[name].minutes or written.minutes(),
-                uses_mono=isinstance(recipe, PhraseRecipe) and entries[name].mono is not False,
+                uses_mono=not isinstance(recipe, NeuralRecipe)
+                if entries[name].mono is None
+                else bool(entries[name].mono),
                 is_chosen=name in only or not only,
             )
             for name, recipe in _recipes(entries, written, settings or {}, folder).items()
@@ -177,11 +179,6 @@ def _check_known(names: Sequence[str], entries: Mapping[str, _Entry]) -> None:
 
 
 def _check_mono(system: System, experiment: Experiment) -> None:
-    if not system.uses_mono:
-        raise InputError(
-            f"system {system.name}: Only a phrase-based system uses monolingual text. "
-            "Set mono = false."
-        )
     if system.is_chosen and not (experiment.mono or experiment.mono_share):
         raise InputError(
             f"system {system.name}: It needs monolingual text, and there is none. Give --mono "

@@ -14,7 +14,7 @@ from aulari.runtime.arrays import Float32Array, Int32Array, Records
 from aulari.runtime.hashing import mix
 from aulari.runtime.kernels import inner, kernel
 from aulari.text.rows import Sentences
-from aulari.text.vocabulary import END, START
+from aulari.text.vocabulary import END, START, UNKNOWN
 
 EMPTY = 0
 """The state of no context, in every model."""
@@ -29,6 +29,9 @@ class Automaton(NamedTuple):
     unigrams: Records  # [model, word]; a word's symbol is its id in that model's own vocabulary.
     states: Records
     edges: Records  # A hash table of the longer n-grams. A free slot's context is EMPTY.
+
+
+NO_MODELS = Automaton(np.zeros((0, 0), _UNIGRAM), np.zeros(1, _STATE), np.zeros(1, _EDGE))
 
 
 def build_automaton(
@@ -55,6 +58,20 @@ def score_words(automaton: Automaton, text: Sentences, model: int = 0) -> Float3
     scores = np.empty(len(text.words) + text.size, np.float32)
     _score_words(automaton, model, text, scores)
     return scores
+
+
+def sum_by_sentence(scores: Float32Array, text: Sentences) -> Float32Array:
+    """Of scores that are laid out as those of `score_words`."""
+    return np.add.reduceat(scores, text.starts[:-1] + np.arange(text.size))
+
+
+def with_more_words(automaton: Automaton, words: int, each: int = 1) -> Automaton:
+    """For a vocabulary that has grown by `words`, which it takes for unknown ones.
+
+    A word has `each` ids in a row, as one for each of its cased forms.
+    """
+    more = np.tile(automaton.unigrams[:, UNKNOWN * each : (UNKNOWN + 1) * each], words)
+    return automaton._replace(unigrams=np.concatenate([automaton.unigrams, more], axis=1))
 
 
 @inner

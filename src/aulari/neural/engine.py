@@ -1,6 +1,7 @@
 """The neural engine: sentences as tokens in, hypotheses with their links out."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from aulari.neural.compiled import CompiledRunner
@@ -63,6 +64,18 @@ class NeuralEngine:
         outputs = self._ready(threads).force(*given, attention=details)
         every = zip(sources, given[0], outputs, targets, strict=True)
         return [self._hypothesis(*each, details) for each in every]
+
+    def log_probabilities(
+        self, sources: Sequence[Tokens], targets: Sequence[Tokens], threads: int
+    ) -> list[float]:
+        """Of given translations, or of as much of each as the model can read."""
+        cut, most = cache(self.model.speller.cut), MAX_POSITIONS - 2
+        outputs = self._ready(threads).force(
+            [[*cut(tuple(source))[:most], RESERVED[END]] for source in sources],
+            [cut(tuple(target))[:most] for target in targets],
+            attention=False,
+        )
+        return [output.log_probability for output in outputs]
 
     def _source(self, tokens: Tokens) -> list[str]:
         return [*self.model.speller.cut(tokens), RESERVED[END]]

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aulari.lm.automaton import Automaton, score_words
+from aulari.lm.automaton import Automaton, score_words, sum_by_sentence
 from aulari.phrase.future import MAX_DISTORTION
 from aulari.phrase.lattice import Lattice, new_lattice
 from aulari.phrase.nbest import Derivations, Tails, best_paths, new_derivations, new_tails
 from aulari.phrase.options import Options, collect_options
+from aulari.phrase.recent import NOTHING_RECENT, Recent
 from aulari.phrase.search import Problem, Workspace, new_workspace, search
 from aulari.phrase.table import ABSENT, NEXT, PhrasePairs, PhraseTable
 from aulari.phrase.weights import Weights
@@ -54,17 +55,25 @@ class Decoder(NamedTuple):
     table: PhraseTable
     models: Automaton
     weights: Weights
+    recent: Recent = NOTHING_RECENT
 
     def decode(self, block: Block, settings: Search, wanted: int) -> "Decoded":
         """Up to `wanted` distinct translations of each sentence, best first. None may be empty."""
         (text, copies, zones), passing = block, settings.passing_reordering
         options = collect_options(
-            self.table, self.models, self.weights, text, copies, settings.table_limit, passing
+            self.table,
+            (self.models, self.recent),
+            self.weights,
+            text,
+            copies,
+            settings.table_limit,
+            passing,
         )
         problem = Problem(
             options,
             self.models,
             self.weights.language_models,
+            self.recent,
             distortion_weight=self.weights.distortion[0],
             distortion_limit=0 if settings.monotone else settings.distortion_limit,
             pops=settings.pops,
@@ -73,7 +82,8 @@ class Decoder(NamedTuple):
         longest = int(text.lengths.max())
         if longest > MAX_TOKENS or text.lengths.min() < 1:
             raise ValueError(f"The decoder takes sentences of 1 to {MAX_TOKENS} tokens.")
-        lattice = new_lattice(longest * settings.pops + 2, len(problem.model_weights))
+        models = max(len(problem.model_weights), len(self.recent.shares))
+        lattice = new_lattice(longest * settings.pops + 2, models)
         room = new_workspace(problem, longest), lattice, new_tails(longest, wanted)
         out = new_derivations(len(text.words), text.size, wanted)
         found = _decode(problem, text.starts, room, wanted, out)
@@ -127,14 +137,13 @@ class Decoded(NamedTuple):
 
     def features(self) -> Float32Array:
         """[derivation, feature], worked out afresh from the steps."""
-        table, models, weights = self.decoder
+        table, models, weights, _ = self.decoder
         features = np.zeros((self.text.size, len(weights.vector())), np.float32)
         groups = weights.like(features)
         _add_steps(table.pairs, self.options.pair, self.passing_reordering, self.paths, groups)
-        firsts = self.text.starts[:-1] + np.arange(self.text.size)
         for model in range(len(weights.language_models)):
-            groups.language_models[:, model] = np.add.reduceat(
-                score_words(models, self.text, model), firsts
+            groups.language_models[:, model] = sum_by_sentence(
+                score_words(models, self.text, model), self.text
             )
         groups.words[:, 0] = -self.text.lengths
         groups.phrases[:, 0] = np.diff(self.paths.first_step)

@@ -16,6 +16,7 @@ from aulari.text.rows import Sentences
 from aulari.text.tokens import JOINER, detokenize
 from aulari.text.vocabulary import expand
 from aulari.tune import Candidates
+from aulari.tune.measure import EditCounter
 
 
 class DevelopmentSet:
@@ -27,13 +28,17 @@ class DevelopmentSet:
         sources: Sequence[Sequence[str]],
         references: Sequence[str],
         threads: int,
+        *,
+        edits: bool = False,
     ) -> None:
+        """With `edits`, TER's counts follow BLEU's."""
+        self._edits = EditCounter(references) if edits else None
         self._model, self._sources, self._threads = model, sources, threads
         self._joins = model.casing is not None
         scheme = "13a" if self._joins else "none"
         self._references = BleuReferences([references], tokenize=scheme, lowercase=self._joins)
         self._split = tokenizer(scheme, self._joins)
-        self._ids_of_word: dict[tuple[str, ...], list[int]] = {}
+        self._ids_of_word: dict[str, list[int]] = {}
         self._touching = self._touches(model.words.words)
 
     def decode(self, weights: Float32Array, wanted: int) -> Candidates:
@@ -57,7 +62,10 @@ class DevelopmentSet:
                 model, source, model.decoder.decode(source.block, model.search, wanted)
             )
             sentence = listing.decoded.paths.sentence + first
-            counts = self._references.counts_from_ids(*self._as_scored(listing.words), sentence)
+            words, spellings = self._joined(listing.words)
+            counts = self._references.counts_from_ids(*self._as_scored(words, spellings), sentence)
+            if self._edits:
+                counts = np.hstack([counts, self._edits.counts(words, spellings, sentence)])
             return Candidates(sentence, features(listing), counts.astype(np.int16))
 
         sources = list(read_sources(model, self._sources, wanted))
@@ -71,8 +79,8 @@ class DevelopmentSet:
         ends = [(token[0] == joiner, token[-1] == joiner) for token in tokens]
         return np.array(ends, bool).reshape(-1, 2)
 
-    def _as_scored(self, spelt: Spelt) -> Sentences:
-        """Joins tokens into words, and cuts each distinct word again as BLEU does."""
+    def _joined(self, spelt: Spelt) -> tuple[Sentences, list[str]]:
+        """Tokens as the words that stand between spaces, and how each of those is spelt."""
         text, spellings = spelt.text, self._model.words.words + spelt.others
         touching = np.concatenate([self._touching, self._touches(spelt.others)])
         begins = np.append(~touching[:, 0].take(text.words), True)
@@ -80,14 +88,17 @@ class DevelopmentSet:
         begins[text.starts] = True
         words = Sentences(text.words, np.flatnonzero(begins))
         examples, numbers = distinct_rows(words)
-        rows = [self._ids(tuple(map(spellings.__getitem__, row))) for row in examples]
+        join = detokenize if self._joins else "".join
+        written = [join([spellings[token] for token in row]) for row in examples]
+        return Sentences(numbers, np.searchsorted(words.starts, text.starts)), written
+
+    def _as_scored(self, words: Sentences, spellings: list[str]) -> Sentences:
+        """Cuts each distinct word as BLEU does."""
+        for word in spellings:
+            if word not in self._ids_of_word:
+                self._ids_of_word[word] = self._references.ids_of(self._split(word)).tolist()
+        rows = [self._ids_of_word[word] for word in spellings]
         cut = Sentences(
             np.array([i for row in rows for i in row], np.int32), starts_of(list(map(len, rows)))
         )
-        return expand(Sentences(numbers, np.searchsorted(words.starts, text.starts)), cut)
-
-    def _ids(self, tokens: tuple[str, ...]) -> list[int]:
-        if tokens not in self._ids_of_word:
-            word = detokenize(tokens) if self._joins else tokens[0]
-            self._ids_of_word[tokens] = self._references.ids_of(self._split(word)).tolist()
-        return self._ids_of_word[tokens]
+        return expand(words, cut)

@@ -1,16 +1,20 @@
 """The phrase-based engine: sentences as tokens in, cased hypotheses with their links out."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
+from aulari.phrase.lesson import can_learn
 from aulari.phrase.listing import Listing, best_translations
+from aulari.phrase.memory import Corrections, PhraseMemory
 from aulari.phrase.model import PhraseModel
 from aulari.phrase.recaser import Recaser, match_sentence_case
 from aulari.phrase.sources import Source, fixed_token, passed_through, read_sources
 from aulari.phrase.weights import named_scores
+from aulari.phrase.word_counts import Dictionary
 from aulari.runtime.arrays import Int64Array
 from aulari.runtime.errors import InputError
 from aulari.runtime.threads import in_order
@@ -21,10 +25,20 @@ class PhraseEngine:
     kind = "phrase"
     spells = False
 
-    def __init__(self, model: PhraseModel) -> None:
-        self.model = model
+    def __init__(self, model: PhraseModel, memory: PhraseMemory | None = None) -> None:
+        self.model, self._memory = model, memory
         self.tokenized = model.casing is None
-        self._recaser = Recaser(model.casing) if model.casing else None
+        self.knowing_model = memory.model if memory else model
+        """With the words of the memory, which the stored model never has."""
+        casing = self.knowing_model.casing
+        self._recaser = Recaser(casing, memory.spellings if memory else {}) if casing else None
+
+    @cached_property
+    def dictionaries(self) -> list[Dictionary]:
+        """The model's, and then the memory's."""
+        if self._memory:
+            return self._memory.dictionaries
+        return [Dictionary.of(self.model.decoder.table.pairs)]
 
     def describe(self) -> dict[str, Any]:
         return self.model.describe()
@@ -37,6 +51,13 @@ class PhraseEngine:
 
     def fixed(self, translation: Sequence[str]) -> str:
         return fixed_token(translation)
+
+    def knowing(self, corrections: Corrections, threads: int) -> "PhraseEngine":
+        if not corrections or not can_learn(self.model):
+            return PhraseEngine(self.model)
+        return PhraseEngine(
+            self.model, PhraseMemory(self.model, corrections, threads, self._memory)
+        )
 
     def force(
         self,
@@ -55,9 +76,10 @@ class PhraseEngine:
         self, sentences: Sequence[Sequence[str]], *, wanted: int, details: bool, threads: int
     ) -> list[list[Hypothesis]]:
         def work(source: Source) -> list[list[Hypothesis]]:
-            return self._hypotheses(source, best_translations(self.model, source, wanted), details)
+            model = self._memory.model_for(source.block.text) if self._memory else self.model
+            return self._hypotheses(source, best_translations(model, source, wanted), details)
 
-        sources = read_sources(self.model, sentences, self.model.listed(wanted))
+        sources = read_sources(self.knowing_model, sentences, self.model.listed(wanted))
         return list(chain.from_iterable(in_order(work, sources, threads)))
 
     def _hypotheses(
@@ -65,7 +87,7 @@ class PhraseEngine:
     ) -> list[list[Hypothesis]]:
         decoded = listing.decoded
         links, copied = decoded.links()
-        words = self.model.vocabularies.target.words
+        words = self.knowing_model.vocabularies.target.words
         tokens = [words[word] for word in decoded.text.words.tolist()]
         if self._recaser:
             self._recaser.restore(tokens, decoded.text, source, links)
@@ -83,8 +105,8 @@ class PhraseEngine:
         ]
         if details:
             found = list(_with_details(found, listing, links))
-        if self.model.morphology:
-            found = self.model.morphology.joined(found)
+        if morphology := self.knowing_model.morphology:
+            found = morphology.joined(found)
         results: list[list[Hypothesis]] = [[] for _ in source.sentences]
         for n, hypothesis in zip(decoded.paths.sentence.tolist(), found, strict=True):
             if self._recaser:

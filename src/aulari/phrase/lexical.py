@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from aulari.align import Links
+from aulari.align.lexicon import UNLINKED as USUALLY_UNLINKED
+from aulari.align.lexicon import WordCounts
 from aulari.corpus.arrays import Bitext
 from aulari.runtime.arrays import Float32Array, Int16Array, Int32Array, Int64Array
-from aulari.runtime.hashing import distinct, pack, unpack
+from aulari.runtime.hashing import Numbering, pack, unpack
 from aulari.text.rows import Sentences
 
 UNLINKED = -1
@@ -34,7 +36,7 @@ class WordPairs(NamedTuple):
 
 
 def link_sides(
-    corpus: Bitext, links: Links, literals: tuple[Int64Array, Int64Array]
+    corpus: Bitext, links: Links, literals: tuple[Int64Array, Int64Array], known: WordCounts
 ) -> tuple[LinkedSide, LinkedSide, WordPairs]:
     """A token's weight is its mean probability given the words it is linked to (Koehn et al. 2003).
 
@@ -43,20 +45,24 @@ def link_sides(
     """
     positions = links.source, links.target
     tokens = links.tokens(corpus)
-    keys, pair_of_link = distinct(
-        pack(corpus.source.words[tokens[0]], corpus.target.words[tokens[1]])
-    )
-    words, pair_counts = unpack(keys), np.bincount(pair_of_link)
+    pairs = Numbering(len(tokens[0]) // 2)
+    pair_of_link = pairs.add(pack(corpus.source.words[tokens[0]], corpus.target.words[tokens[1]]))
+    words, pair_counts = unpack(pairs.keys()), np.bincount(pair_of_link).astype(float)
+    known_pair = pairs.add(pack(known.source, known.target))
+    pair_counts += np.bincount(known_pair, known.times, pairs.size)[: len(pair_counts)]
+    known_totals = [known.totals(s, len(literals[s])) for s in (0, 1)]
     link_counts = [
         np.bincount(tokens[s], minlength=len(corpus[s].words)).astype(np.int16) for s in (0, 1)
     ]
     unlinked = [
         np.bincount(corpus[s].words[link_counts[s] == 0], minlength=len(literals[s]))
+        + USUALLY_UNLINKED * known_totals[s]
         for s in (0, 1)
     ]
     sides, probabilities = [], []
     for own, other in (0, 1), (1, 0):
-        totals = np.bincount(words[other], pair_counts, len(unlinked[other])) + unlinked[other]
+        linked = np.bincount(words[other][pair_of_link], minlength=len(unlinked[other]))
+        totals = linked + unlinked[other] + known_totals[other]
         probabilities.append((pair_counts / totals[words[other]]).astype(np.float32))
         text = corpus[own]
         weight = (unlinked[own] / (unlinked[own].sum() or 1)).astype(np.float32)[text.words]

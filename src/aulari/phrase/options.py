@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aulari.lm.automaton import EMPTY, Automaton, advance
+from aulari.phrase.recent import Recent, recent_gain
 from aulari.phrase.table import (
     ABSENT,
     DISCONTINUOUS,
@@ -39,9 +40,15 @@ class Options(NamedTuple):
     outlook: Float32Array  # The estimate with the expected reordering scores.
 
 
+class _Models(NamedTuple):
+    own: Automaton
+    recent: Recent
+    states: Int32Array  # Room for `recent_gain`.
+
+
 def collect_options(
     table: PhraseTable,
-    models: Automaton,
+    models: tuple[Automaton, Recent],
     weights: Weights,
     text: Sentences,
     copies: Sentences,
@@ -73,14 +80,15 @@ def collect_options(
     options = Options(
         spans, np.empty(size, np.int64), targets, score, estimate, reordering, onward, outlook
     )
-    _fill(table.pairs, models, weights, (phrases, starts), (copies, passing_reordering), options)
+    scorers = _Models(*models, np.empty(len(models[1].shares), np.int32))
+    _fill(table.pairs, scorers, weights, (phrases, starts), (copies, passing_reordering), options)
     return options
 
 
 @kernel
 def _fill(
     pairs: PhrasePairs,
-    models: Automaton,
+    models: _Models,
     weights: Weights,
     wanted: tuple[Int64Array, Int64Array],
     passing: tuple[Sentences, Float32Array],
@@ -114,7 +122,7 @@ def _fill(
 @inner
 def _rank(
     pairs: PhrasePairs,
-    models: Automaton,
+    models: _Models,
     weights: Weights,
     phrase: int,
     slots: range,
@@ -139,13 +147,17 @@ def _rank(
 
 
 @inner
-def _language_models(models: Automaton, weights: Weights, words: Int32Array) -> np.float32:
+def _language_models(models: _Models, weights: Weights, words: Int32Array) -> np.float32:
     total = np.float32(0)
     for model in range(len(weights.language_models)):
         state = EMPTY
         for word in words:
-            log_prob, state = advance(models, model, state, word)
+            log_prob, state = advance(models.own, model, state, word)
             total += weights.language_models[model] * log_prob
+    if len(models.states):
+        for model in range(len(models.states)):
+            models.states[model] = EMPTY
+        total += recent_gain(models.own, models.recent, models.states, words, False)
     return total
 
 

@@ -1,6 +1,6 @@
 """Writing the decoder's lower-case output with its capitals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -22,8 +22,9 @@ from aulari.text.vocabulary import Vocabulary
 
 
 class Recaser:
-    def __init__(self, casing: Casing) -> None:
-        self._casing = casing
+    def __init__(self, casing: Casing, remembered: Mapping[str, str]) -> None:
+        """`remembered` has the spellings that go before the model's choice, by their lower case."""
+        self._casing, self._remembered = casing, remembered
         self._mixed = {form.lower(): form for form in Vocabulary.from_array(casing.mixed).words}
 
     def restore(
@@ -39,8 +40,11 @@ class Recaser:
         written = fold_case(source.text, source.spellings, source.ids)
         cues = find_cues(written, self._casing.usually_title, links, same, len(tokens))
         shapes = choose_shapes(self._casing, text, cues)
+        lower = tokens.copy() if self._remembered else []
         for j in np.flatnonzero(shapes != LOWER).tolist():
             tokens[j] = self._spelt(tokens[j], shapes[j])
+        for j, token in enumerate(lower):
+            tokens[j] = self._remembered.get(token, tokens[j])
         # `McKay`, `utf8` and addresses stay as the source has them, whatever the corpus did.
         for i, j in zip(links[0][same].tolist(), links[1][same].tolist(), strict=True):
             spelling = source.spellings[source.text.words[i]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aulari.lm import Automaton
-from aulari.lm.automaton import score_words
+from aulari.lm.automaton import score_words, sum_by_sentence
 from aulari.lm.lstm import LstmLanguageModel
 from aulari.lm.lstm import score_words as score_with_lstm
 from aulari.lm.mixture import mix
@@ -13,7 +13,6 @@ from aulari.phrase.decoder import Decoded
 from aulari.phrase.link_model import Linked, LinkModel
 from aulari.phrase.wording import Spelt
 from aulari.runtime.arrays import Float32Array, Int64Array
-from aulari.text.rows import Sentences
 
 FEATURES = ("language model of words", "words", "unknown words", "loose affixes", "link model")
 
@@ -39,7 +38,13 @@ class Reranker(NamedTuple):
             network, weight = self.mixture
             scores = mix(score_with_lstm(network, text), scores, float(weight[0]))
         unknown = text.tally(words.text.words >= words.known)
-        columns = _totals(scores, text), -text.lengths, -unknown, -loose, self._link_scores(decoded)
+        columns = (
+            sum_by_sentence(scores, text),
+            -text.lengths,
+            -unknown,
+            -loose,
+            self._link_scores(decoded),
+        )
         return np.stack(columns, axis=1, dtype=np.float32)
 
     def _link_scores(self, decoded: Decoded) -> Float32Array:
@@ -49,9 +54,4 @@ class Reranker(NamedTuple):
         symbols = self.links.classes.symbols(
             Linked(decoded.text, source, starts, decoded.links()[0])
         )
-        return _totals(score_words(self.links.ngrams, symbols), symbols)
-
-
-def _totals(scores: Float32Array, text: Sentences) -> Float32Array:
-    """Each sentence has a score for its end too."""
-    return np.add.reduceat(scores, text.starts[:-1] + np.arange(text.size))
+        return sum_by_sentence(score_words(self.links.ngrams, symbols), symbols)

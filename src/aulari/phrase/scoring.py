@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aulari.align import Links
+from aulari.align.lexicon import NO_COUNTS, WordCounts
 from aulari.align.spans import PairSpans
 from aulari.corpus.arrays import Bitext, Vocabularies
 from aulari.phrase.extraction import OCCURRENCE, Partition, occurrences
@@ -43,7 +44,9 @@ FEATURES = (
     "unlinked source words",
     "unlinked target words",
 )
+INVERSE, INVERSE_LEXICAL, DIRECT, DIRECT_LEXICAL, RARITY, LONG_RARITY = range(6)
 _FALLBACK_PENALTY = -2.0
+_FEW_TOKENS = 20_000
 
 
 @dataclass(frozen=True)
@@ -101,17 +104,19 @@ def extract_table(
     listed: PairSpans | None = None,
     *,
     only_listed: bool = False,
+    known: WordCounts = NO_COUNTS,
 ) -> PhraseTable:
     """Counts once by source phrase, to choose the pairs, and once by target phrase.
 
     `listed` pairs count beside those that the links give, or instead of them. Their features follow
     FEATURES: a pair has the best of its occurrences or, if it is not listed, 1 below the lowest.
+    Word pairs that are `known` from other text count in the lexical weights.
     """
     literals = _literals(vocabularies.source), _literals(vocabularies.target)
-    source, target, word_pairs = link_sides(corpus, links, literals)
-    total = min(
-        8 << (len(corpus.source.words) // (8 * settings.partition_tokens)).bit_length(), 1 << 14
-    )
+    source, target, word_pairs = link_sides(corpus, links, literals, known)
+    tokens = len(corpus.source.words)
+    total = min(8 << (tokens // (8 * settings.partition_tokens)).bit_length(), 1 << 14)
+    total = total if tokens > min(_FEW_TOKENS, settings.partition_tokens) else 1
     partitions = [Partition(number, total) for number in range(total)]
     extra = Listed(np.empty(0, OCCURRENCE), np.empty((0, 0), np.float32), np.empty(0, np.float32))
     if listed is not None:

@@ -14,6 +14,7 @@ from aulari.phrase.future import cover, estimate_rest, fill_future, is_free
 from aulari.phrase.heap import entry, pop, push
 from aulari.phrase.lattice import NONE, ROOT, Lattice, Scratch, forget, new_scratch, set_default
 from aulari.phrase.options import CAN_FOLLOW, CAN_SWAP, Options
+from aulari.phrase.recent import Recent, recent_gain
 from aulari.phrase.table import DISCONTINUOUS, MONOTONE, NEXT, ORIENTATIONS, SWAP
 from aulari.phrase.zones import respects_zones
 from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, Record, Records
@@ -41,6 +42,7 @@ class Problem(NamedTuple):
     options: Options
     models: Automaton
     model_weights: Float32Array
+    recent: Recent
     distortion_weight: np.float32
     distortion_limit: int
     pops: int
@@ -112,6 +114,9 @@ def _plant_root(problem: Problem, work: Workspace, lattice: Lattice) -> None:
         lattice.best[ROOT, orientation] = 0
     for model in range(len(problem.model_weights)):
         lattice.states[ROOT, model] = start_state(problem.models, model)
+    own = len(problem.model_weights)
+    for model in range(own, len(problem.recent.shares)):
+        lattice.states[ROOT, model] = start_state(problem.recent.models, model - own)
     work.groups[0], work.first_group[0], work.first_group[1] = ROOT, 0, 1
 
 
@@ -192,6 +197,13 @@ def _extend(
     swap_at = grid.start if grid.opened & CAN_SWAP else NONE
     key = mix(grid.covered << 20 | grid.end << 10 | swap_at + 1, 0)
     first, last = options.targets.starts[option], options.targets.starts[option + 1]
+    if len(problem.recent.shares):
+        states, words = lattice.states[new], options.targets.words[first:last]
+        for model in range(len(states)):
+            states[model] = lattice.states[candidate.node, model]
+        score += recent_gain(problem.models, problem.recent, states, words, final)
+        for state in states:
+            key = mix(key, state)
     for model in range(len(problem.model_weights)):
         state = lattice.states[candidate.node, model]
         for i in range(first, last + final):

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, join_starts
+from aulari.runtime.arrays import (
+    Float32Array,
+    Int32Array,
+    Int64Array,
+    Integers,
+    join_starts,
+    spread,
+    starts_of,
+)
 from aulari.runtime.hashing import hash_words, mix, table_size
 from aulari.runtime.kernels import inner, kernel
 from aulari.text.rows import Sentences, concatenate
@@ -29,6 +37,23 @@ class PhrasePairs(NamedTuple):
     scores: Float32Array  # [pair, feature]; probabilities are natural logarithms.
     reordering: Float32Array  # [pair, 2 * ORIENTATIONS]
 
+    def take(self, phrases: Integers) -> "PhrasePairs":
+        """These source phrases, with all their pairs."""
+        sizes = self.first_pair[phrases + 1] - self.first_pair[phrases]
+        rows = spread(self.first_pair[phrases], sizes)
+        return self.with_rows(self.sources.take(phrases), starts_of(sizes), rows)
+
+    def with_rows(
+        self, sources: Sentences, first_pair: Int64Array, rows: Integers
+    ) -> "PhrasePairs":
+        targets = self.targets.take(rows)
+        links = self.links[spread(self.targets.starts[rows], targets.lengths)]
+        scores, reordering = self.scores.take(rows, axis=0), self.reordering.take(rows, axis=0)
+        return PhrasePairs(sources, first_pair, targets, links, scores, reordering)
+
+    def phrase_of_pair(self) -> Int64Array:
+        return np.repeat(np.arange(self.sources.size), np.diff(self.first_pair))
+
 
 class PhraseTable(NamedTuple):
     pairs: PhrasePairs
@@ -36,9 +61,8 @@ class PhraseTable(NamedTuple):
     longest: Int32Array  # [1]: the length of the longest source phrase.
 
 
-def build_table(parts: Sequence[PhrasePairs]) -> PhraseTable:
-    """Joins sets of pairs that have no source phrase in common."""
-    pairs = PhrasePairs(
+def join_pairs(parts: Sequence[PhrasePairs]) -> PhrasePairs:
+    return PhrasePairs(
         sources=concatenate([part.sources for part in parts]),
         first_pair=join_starts([part.first_pair for part in parts]),
         targets=concatenate([part.targets for part in parts]),
@@ -46,6 +70,11 @@ def build_table(parts: Sequence[PhrasePairs]) -> PhraseTable:
         scores=np.concatenate([part.scores for part in parts]),
         reordering=np.concatenate([part.reordering for part in parts]),
     )
+
+
+def build_table(parts: Sequence[PhrasePairs]) -> PhraseTable:
+    """Joins sets of pairs that have no source phrase in common."""
+    pairs = join_pairs(parts)
     index = np.full(table_size(pairs.sources.size), ABSENT, np.int32)
     _fill_index(pairs.sources, index)
     return PhraseTable(pairs, index, np.array([pairs.sources.lengths.max(initial=1)], np.int32))
@@ -56,6 +85,12 @@ def find_phrases(table: PhraseTable, text: Sentences) -> Int32Array:
     found = np.full((len(text.words), table.longest[0]), ABSENT, np.int32)
     _find_phrases(table.pairs.sources, table.slots, text, found)
     return found
+
+
+def pairs_for(table: PhraseTable, text: Sentences) -> PhrasePairs:
+    """All that could translate some part of `text`."""
+    found = find_phrases(table, text)
+    return table.pairs.take(np.unique(found[found != ABSENT]))
 
 
 @kernel

@@ -17,6 +17,7 @@ MANIFEST = "manifest.json"
 _OWN = (
     *(MANIFEST, "*.npy", "weights-*.safetensors", "ctranslate2.*"),
     *("sentencepiece.model", "words.txt", "learning-curve.png"),
+    *("phrase", "forward", "backward"),
 )
 _LITTER = ".DS_Store", "Thumbs.db"
 
@@ -30,7 +31,7 @@ def check_output(folder: Path, force: bool, own: Sequence[str] = _OWN) -> None:
     if folder.is_file():
         raise InputError(f"{folder} is a file, and a model is a folder. Choose another name.")
     is_model = (folder / own[0]).is_file()
-    for path in folder.iterdir() if folder.is_dir() else ():
+    for path in folder.rglob("*") if folder.is_dir() else ():
         if not is_model or not any(map(path.match, [*own, *_LITTER])):
             raise InputError(
                 f"{folder} holds {path.name}, which is not a model's. Choose a new folder."
@@ -45,6 +46,7 @@ def write_folder(
     check_output(folder, force)
     with new_folder(folder) as draft:
         for name, tree in arrays.items():
+            (draft / name).parent.mkdir(exist_ok=True)
             if isinstance(tree, Blob):
                 (draft / name).write_bytes(tree.read())
             else:

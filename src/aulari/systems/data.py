@@ -61,7 +61,8 @@ def read_training_text(
     train, dropped, tagged = usable(corpora, "training")
     if dev is None:
         train, held = hold_out(train, min(recipe.dev_pairs, len(train.source) // 10), seed)
-        progress.remark(f"Held out {len(held.source):,} pairs for development")
+        if recipe.dev_pairs:
+            progress.remark(f"Held out {len(held.source):,} pairs for development")
     else:
         held = usable([dev], "development").pairs
     lines: list[str] = []
@@ -72,6 +73,13 @@ def read_training_text(
         lines.extend(filled if tokenized else map(tidy, filled))
         tagged[1].extend(more.tagged)
     return TrainingText(train, held, lines, dropped, tagged)
+
+
+def spaced(text: ParallelText, most: int) -> ParallelText:
+    """Up to so many pairs, from all over `text`."""
+    size = len(text.source)
+    rows = [n * size // min(most, size) for n in range(min(most, size))]
+    return ParallelText(*([side[row] for row in rows] for side in text))
 
 
 def _sides(corpus: Corpus, languages: tuple[str, str], tokenized: bool) -> list[Text]:

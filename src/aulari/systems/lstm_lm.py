@@ -1,7 +1,6 @@
 """The pipeline that trains an LSTM language model. PyTorch is loaded only to train one."""
 
 import math
-import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -61,7 +60,6 @@ def _train(
     run: Run,
     checkpoint: Path | None,
 ) -> LstmLanguageModel:
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # Or idle threads hold the kernels' cores.
     import torch
 
     from aulari.neural.language_model import LanguageNetwork, Predicting

@@ -1,9 +1,8 @@
-"""The pipeline that trains a neural model."""
+"""Training the networks of one direction, and making a model of them."""
 
 import math
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
@@ -11,136 +10,77 @@ import numpy as np
 import torch
 from safetensors.torch import save
 
-from aulari.corpus.arrays import Bitext
 from aulari.corpus.files import ParallelText
 from aulari.evaluate import score
 from aulari.neural import NeuralModel
 from aulari.neural.building import build_network
 from aulari.neural.decoding import Beam
 from aulari.neural.eager import EagerRunner
-from aulari.neural.examples import Examples, make_examples
 from aulari.neural.export import compile_transformer
 from aulari.neural.learning import Translating
 from aulari.neural.model import Member
 from aulari.neural.network import Network
 from aulari.neural.operations import choose_precision, operations_for
-from aulari.neural.pieces import SPELLERS, Speller
-from aulari.neural.shapes import MAX_PIECES
+from aulari.neural.pieces import Speller
+from aulari.neural.shapes import MAX_PIECES, Shape
 from aulari.neural.transformer import Transformer
 from aulari.runtime import progress
-from aulari.runtime.errors import InputError
-from aulari.store.arrays import fingerprint
+from aulari.runtime.arrays import BoolArray
 from aulari.store.blobs import Blob
 from aulari.systems import sizing
+from aulari.systems.neural_corpus import Prepared
 from aulari.systems.recipe import NeuralRecipe
 from aulari.systems.run import Run
 from aulari.text.tokens import detokenize, split_on_spaces, tokenize
-from aulari.text.vocabulary import END, RESERVED, encode_words, expand, number
+from aulari.text.vocabulary import END, RESERVED
 from aulari.trainer.checkpoint import History
 from aulari.trainer.curve import draw_curve
 from aulari.trainer.loop import Trainer
-from aulari.trainer.process import torch_threads
-from aulari.trainer.team import Team, join_team
+from aulari.trainer.team import Team
 
 VALIDATION_PAIRS = 1500
 
 
-class Prepared(NamedTuple):
-    speller: Speller
-    examples: Examples
-    fingerprint: str
+class Trained(NamedTuple):
+    model: NeuralModel
+    networks: list[Network]
+    recipe: NeuralRecipe
+    """With all that was left open filled in."""
+    histories: list[History]
 
 
-def prepare(text: ParallelText, recipe: NeuralRecipe, run: Run, *, tokenized: bool) -> Prepared:
-    """The vocabulary and the examples. Once they are on disk, the text is no longer needed."""
-    with run.stages.timed("tokenising"), progress.task("Tokenising"):
-        sides = [encode_words(lines, tokenized=tokenized) for lines in text]
-        data = fingerprint(*(part for side in sides for part in side), tokenized)
-
-    def learn_vocabulary() -> np.ndarray:
-        counts: Counter[str] = Counter()
-        for words, spellings in sides:
-            counts.update(dict(zip(spellings, np.bincount(words.words).tolist(), strict=True)))
-        size = sizing.vocabulary_size(recipe.vocabulary, counts.total())
-        with progress.task("Learning the vocabulary"):
-            return np.frombuffer(kind.learn(counts, size, tokenized).to_bytes(), np.uint8)
-
-    def cut_and_align() -> Examples:
-        ids = {name: n for n, name in enumerate(speller.names)}.__getitem__
-        source, target = (expand(w, number(speller.cut_words(each), ids)) for w, each in sides)
-        rows = np.flatnonzero(np.maximum(source.lengths, target.lengths) < MAX_PIECES)
-        if not len(rows):
-            raise InputError(
-                f"Every pair has over {MAX_PIECES} pieces. Put one sentence on each line."
-            )
-        if len(rows) < source.size:
-            progress.remark(f"Dropped {source.size - len(rows):,} more overlong pairs")
-        corpus = Bitext(source.take(rows), target.take(rows))
-        return make_examples(corpus, speller.names, recipe.alignment, run.threads)
-
-    kind, inputs = SPELLERS[recipe.vocabulary.kind], (data, recipe.vocabulary)
-    stored = run.stages.run("vocabulary", np.ndarray, inputs, learn_vocabulary)
-    speller = kind(stored.tobytes(), tokenized)
-    examples = run.stages.run("alignment", Examples, (inputs, recipe.alignment), cut_and_align)
-    return Prepared(speller, examples, data)
-
-
-def train_neural_model(
-    corpus: Prepared, dev: ParallelText, recipe: NeuralRecipe, run: Run
-) -> tuple[NeuralModel, dict[str, Any]]:
-    """The model, and how it was trained."""
-    with (
-        torch_threads(run.threads),
-        join_team(run.device) as team,
-        torch.random.fork_rng(devices=[]),
-    ):
-        networks, histories, recipe = _train_networks(corpus, dev, recipe, run, team)
-
-    with run.stages.timed("exporting"):
-        members = [
-            Member(recipe.network, sum(map(torch.numel, each.parameters())), _weights(each))
-            for each in networks
-        ]
-        compiled = {}
-        if len(networks) == 1 and isinstance(networks[0], Transformer):
-            names = corpus.speller.names
-            compiled = compile_transformer(
-                networks[0], names, corpus.examples.in_targets(len(names))
-            )
-        title = f"{members[0].kind}, {members[0].parameters / 1e6:.1f} million weights"
-        model = NeuralModel(
-            corpus.speller,
-            members,
-            longest_source=int(max(np.quantile(corpus.examples.source.lengths, 0.999), 24)) + 1,
-            search=recipe.search,
-            compiled={name: Blob(data) for name, data in compiled.items()},
-            curve=Blob(draw_curve(histories, title, "Greedy BLEU on the development set")),
-        )
-    return model, {"recipe": asdict(recipe), "runs": list(map(_summary, histories))}
-
-
-def _train_networks(
-    corpus: Prepared, dev: ParallelText, recipe: NeuralRecipe, run: Run, team: Team
-) -> tuple[list[Network], list[History], NeuralRecipe]:
-    if team.leaders(corpus.fingerprint) != corpus.fingerprint:
-        raise InputError(
-            f"Process {team.rank} has another corpus than process 0. Give all the same."
-        )
-    precision = team.leaders(choose_precision(recipe.learning.precision, team.device))
-    machine = team.leaders(
+def machine_of(recipe: NeuralRecipe, run: Run, team: Team) -> sizing.Machine:
+    precision = choose_precision(recipe.learning.precision, team.device)
+    return team.leaders(
         sizing.Machine(team.device.type == "cuda", precision, run.threads, team.size)
     )
-    vocabulary = len(corpus.speller.names)
+
+
+def planned(corpus: Prepared, recipe: NeuralRecipe, run: Run, team: Team) -> NeuralRecipe:
+    machine = machine_of(recipe, run, team)
     shape, learning = sizing.plan(
         recipe.network,
-        replace(recipe.learning, precision=precision),
+        replace(recipe.learning, precision=machine.precision),
         pieces=len(corpus.examples.target.words),
-        vocabulary=vocabulary,
+        vocabulary=len(corpus.speller.names),
         machine=machine,
         seconds=run.minutes and 60 * run.minutes / recipe.seeds,
     )
-    recipe = replace(recipe, network=shape, learning=learning)
-    progress.remark(f"Training on {team.device.type} in {precision}: {_described(recipe)}")
+    return replace(recipe, network=shape, learning=learning)
+
+
+def train_networks(
+    corpus: Prepared,
+    dev: ParallelText,
+    recipe: NeuralRecipe,
+    run: Run,
+    team: Team,
+    start: Network | None = None,
+) -> Trained:
+    """Each network begins at random, or with the weights of `start`."""
+    machine, recipe = machine_of(recipe, run, team), planned(corpus, recipe, run, team)
+    shape, learning, vocabulary = recipe.network, recipe.learning, len(corpus.speller.names)
+    progress.remark(f"Training on {team.device.type} in {machine.precision}: {_described(recipe)}")
     # What is left to do afterwards: mostly translating the development set, with every network.
     products = sum(map(len, dev.source)) / 4 * sizing.weights(shape, vocabulary) * recipe.seeds
     closing = 3 + 12 * products / machine.products_a_second * team.size
@@ -148,9 +88,11 @@ def _train_networks(
     networks, histories = [], []
     for member in range(recipe.seeds):
         torch.manual_seed(run.seed * recipe.seeds + member)
-        operations = operations_for(team.device, precision)
+        operations = operations_for(team.device, machine.precision)
         network = build_network(shape, vocabulary, operations, learning.dropout).to(team.device)
-        validate = _validation(network, corpus.speller, dev, run.threads)
+        if start:
+            network.load_state_dict(start.state_dict())
+        validate = validation(network, corpus.speller, dev, run.threads)
         task = Translating(network, corpus.examples, learning, validate)
         left = run.deadline - time.monotonic()
         seconds = max(left - closing, left / 2, 1) / (recipe.seeds - member)
@@ -160,10 +102,42 @@ def _train_networks(
             checkpoint = run.stages.place("checkpoint", inputs) if team.rank == 0 else None
             histories.append(trainer.run(checkpoint, seconds if math.isfinite(left) else None))
         networks.append(network)
-    return networks, histories, recipe
+
+    with run.stages.timed("exporting"):
+        longest = int(max(np.quantile(corpus.examples.source.lengths, 0.999), 24)) + 1
+        model = packaged(
+            NeuralModel(corpus.speller, [], longest, recipe.search, {}),
+            [(shape, network) for network in networks],
+            corpus.examples.in_targets(vocabulary),
+            histories,
+        )
+    return Trained(model, networks, recipe, histories)
 
 
-def _validation(
+def packaged(
+    model: NeuralModel,
+    networks: Sequence[tuple[Shape, Network]],
+    in_targets: BoolArray,
+    histories: Sequence[History],
+) -> NeuralModel:
+    """`model` with these networks, their shortlist and their learning curve in place of its own."""
+    members = [
+        Member(shape, sum(map(torch.numel, network.parameters())), saved_weights(network))
+        for shape, network in networks
+    ]
+    compiled = {}
+    if len(networks) == 1 and isinstance(only := networks[0][1], Transformer):
+        compiled = compile_transformer(only, model.speller.names, in_targets)
+    title = f"{members[0].kind}, {members[0].parameters / 1e6:.1f} million weights"
+    return replace(
+        model,
+        members=members,
+        compiled={name: Blob(data) for name, data in compiled.items()},
+        curve=Blob(draw_curve(list(histories), title, "Greedy BLEU on the development set")),
+    )
+
+
+def validation(
     network: Network, speller: Speller, dev: ParallelText, threads: int
 ) -> Callable[[], float]:
     """Greedy BLEU on pairs from all over the development set."""
@@ -185,7 +159,7 @@ def _validation(
     return validate
 
 
-def _weights(network: Network) -> Blob:
+def saved_weights(network: Network) -> Blob:
     return Blob(save({name: each.cpu().clone() for name, each in network.state_dict().items()}))
 
 
@@ -194,7 +168,7 @@ def _described(recipe: NeuralRecipe) -> str:
     return ", ".join(f"{key}={value}" for key, value in (asdict(recipe.network) | schedule).items())
 
 
-def _summary(history: History) -> dict[str, Any]:
+def summary(history: History) -> dict[str, Any]:
     return {
         "ending": history.ending,
         "epochs": history.scores[-1][0],

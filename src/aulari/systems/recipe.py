@@ -9,6 +9,7 @@ from typing import Any, Literal
 from aulari.align import Alignment
 from aulari.corpus.cleaning import Cleaning
 from aulari.grammar.settings import Grammar
+from aulari.hybrid.settings import HybridSearch
 from aulari.lm import KneserNey
 from aulari.lm.lstm_settings import LstmTraining
 from aulari.lm.ngrams import MAX_ORDER
@@ -32,7 +33,6 @@ class Recipe:
     cleaning: Cleaning = Cleaning()
     dev_pairs: int = bounded(1500, 0, 1_000_000)
     """How many are held out when no development set is given, but at most a tenth of the corpus."""
-    alignment: Alignment = Alignment()
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ class Reranking:
 
 @dataclass(frozen=True)
 class PhraseRecipe(Recipe):
+    alignment: Alignment = Alignment()
     analysis: Analysis = Analysis()
     morphs: Segmentation = Segmentation()
     grammar: Grammar = Grammar()
@@ -87,30 +88,80 @@ class PhraseRecipe(Recipe):
 
 
 @dataclass(frozen=True)
+class Backward:
+    """The network of the other direction, for back-translation and for a hybrid's scores."""
+
+    share: float = bounded(0.3, 0.01, 0.9)
+    """Of the time, or of the epochs."""
+    mono: float = bounded(2.0, 0.01, 1000)
+    """The most lines that are translated back, for each pair of the corpus."""
+
+
+@dataclass(frozen=True)
 class NeuralRecipe(Recipe):
+    alignment: Alignment = Alignment()
     vocabulary: Spelling = Spelling()
     network: Shape = TransformerShape()
     learning: Learning = Learning()
     seeds: int = bounded(1, 1, 16)
     """So many networks are trained, one after another, and form an ensemble."""
+    backward: Backward = Backward()
     search: Beam = Beam(beam=3, length_penalty=1.3)
+
+
+_PHRASE_MORPH = PhraseRecipe(
+    alignment=Alignment(threshold=0.4),
+    analysis=Analysis(classes=200),
+    morphs=Segmentation(use="translation", whole_above=200),
+    phrases=Phrases(length=9),
+    lm=KneserNey(order=6),
+    factors=Factors(classes=7),
+    reranking=Reranking(nbest=50, links=5),
+    tuning=Tuning(recall=1),
+    search=Search(pops=300, unknown_in_order=True),
+)
+
+
+@dataclass(frozen=True)
+class Joining:
+    """How a hybrid's weights are tuned."""
+
+    pairs: int = bounded(600, 50, 1_000_000)
+    """The most that it takes of the development set."""
+    tuning: Tuning = Tuning(rounds=3)
+
+
+@dataclass(frozen=True)
+class HybridRecipe(Recipe):
+    base: Literal["auto", "phrase", "morph"] = "auto"
+    """Which of the next two it builds on."""
+    phrase: PhraseRecipe = PhraseRecipe()
+    morph: PhraseRecipe = _PHRASE_MORPH
+    neural: NeuralRecipe = NeuralRecipe()
+    joining: Joining = Joining()
+    search: HybridSearch = HybridSearch()
+
+    def check(self) -> None:
+        """Refuses settings of which one would silently do nothing."""
+        for name, part in vars(self).items():
+            if isinstance(part, Recipe) and Recipe(part.cleaning, part.dev_pairs) != Recipe():
+                raise InputError(
+                    f"All parts share one corpus. Set cleaning and dev_pairs without {name}."
+                )
+
+
+@dataclass(frozen=True)
+class BestRecipe(HybridRecipe):
+    """A hybrid, or one of its parts if that is better or if time is short."""
 
 
 SYSTEMS: dict[str, Recipe] = {
     "phrase": PhraseRecipe(),
-    "phrase-morph": PhraseRecipe(
-        alignment=Alignment(threshold=0.4),
-        analysis=Analysis(classes=200),
-        morphs=Segmentation(use="translation", whole_above=200),
-        phrases=Phrases(length=9),
-        lm=KneserNey(order=6),
-        factors=Factors(classes=7),
-        reranking=Reranking(nbest=50, links=5),
-        tuning=Tuning(recall=1),
-        search=Search(pops=300, unknown_in_order=True),
-    ),
+    "phrase-morph": _PHRASE_MORPH,
     "lstm": NeuralRecipe(network=LstmShape()),
     "transformer": NeuralRecipe(network=TransformerShape()),
+    "hybrid": HybridRecipe(),
+    "best": BestRecipe(),
 }
 
 

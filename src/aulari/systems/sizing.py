@@ -1,14 +1,12 @@
 """Choosing a network's size and schedule from the corpus, the device and the time."""
 
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from aulari.neural.pieces import Spelling
 from aulari.neural.shapes import LstmShape, Shape, TransformerShape
-from aulari.runtime.settings import AUTO
+from aulari.runtime.settings import AUTO, filled
 from aulari.trainer.settings import Learning
-
-Settings = TypeVar("Settings", bound=Learning | Shape)
 
 _LADDERS: dict[type, list[Shape]] = {
     TransformerShape: [
@@ -31,7 +29,7 @@ there is time for it to learn from as many pieces as it has weights."""
 
 class Machine(NamedTuple):
     is_gpu: bool
-    precision: str
+    precision: Literal["int8", "bfloat16", "float32"]
     threads: int
     processes: int
 
@@ -88,7 +86,7 @@ def plan(
             (n for n in range(max(shape.width // 64, 2), 0, -1) if shape.width % (16 * n) == 0), 1
         )
         rung = replace(rung, feed_forward=4 * shape.width, heads=heads)
-    shape = _filled(shape, asdict(rung))
+    shape = filled(shape, asdict(rung))
     shape.check()
 
     batch = 1.1 * (epochs(shape) * pieces) ** 0.5 / machine.processes
@@ -98,8 +96,4 @@ def plan(
         "rate": round(0.005 * (192 / shape.width) ** 0.5, 5),
         "dropout": round(min(max(0.06 * epochs(shape) ** 0.5, 0.05), 0.3), 2),
     }
-    return shape, _filled(learning, chosen)
-
-
-def _filled(settings: Settings, chosen: dict[str, Any]) -> Settings:
-    return replace(settings, **{k: chosen[k] for k, v in asdict(settings).items() if v == AUTO})
+    return shape, filled(learning, chosen)

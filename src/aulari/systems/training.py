@@ -1,12 +1,10 @@
 """`aulari.train`: from corpus files to a tuned translator."""
 
-import math
-import os
 import shutil
-import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 from tempfile import TemporaryDirectory
@@ -14,6 +12,7 @@ from typing import Any
 
 from aulari.corpus.files import ParallelText
 from aulari.evaluate import score
+from aulari.hybrid import HybridEngine
 from aulari.neural import NeuralEngine
 from aulari.phrase import PhraseEngine
 from aulari.runtime import progress
@@ -23,13 +22,25 @@ from aulari.runtime.languages import language_tag
 from aulari.runtime.processes import process_count, process_rank, processes_on_this_machine
 from aulari.runtime.threads import thread_count
 from aulari.store.folder import check_output
-from aulari.store.stages import Cost, Stages
-from aulari.systems.data import Corpus, TrainingText, read_training_text
+from aulari.store.stages import Stages
+from aulari.systems.best import train_best
+from aulari.systems.data import Corpus, TrainingText, read_training_text, spaced
+from aulari.systems.hybrid import train_hybrid_model
 from aulari.systems.phrase import train_phrase_model
-from aulari.systems.recipe import NeuralRecipe, PhraseRecipe, Recipe, read_recipe
-from aulari.systems.run import Run
+from aulari.systems.recipe import (
+    BestRecipe,
+    HybridRecipe,
+    NeuralRecipe,
+    PhraseRecipe,
+    Recipe,
+    read_recipe,
+)
+from aulari.systems.run import Run, start_run
 from aulari.translate import Translator
 from aulari.translate.engine import Engine
+
+_PAIRS_FOR_A_HYBRID = 400
+"""It translates slowly, so it is scored on so many of the development set."""
 
 
 def train(
@@ -54,14 +65,9 @@ def train(
     With `output`, the model is saved there, and finished stages and checkpoints are kept beside it
     until then, so that the same call resumes an interrupted run.
     """
-    if minutes is not None and not minutes > 0:
-        raise InputError(f"--minutes must be more than 0, not {minutes}.")
-    deadline = time.monotonic() + 60 * minutes if minutes else math.inf
     languages = language_pair(source, target)
     recipe = read_recipe(system, settings or {})
     is_neural = isinstance(recipe, NeuralRecipe)
-    if is_neural and mono:
-        raise InputError("--mono serves the language model of --system phrase. Leave it out here.")
     if process_count() > 1 and not is_neural:
         raise InputError("A phrase-based system trains in one process. Run it without torchrun.")
     if threads is None:
@@ -70,9 +76,9 @@ def train(
     if folder:
         check_output(folder, force)
 
-    with _work_folder(folder, is_needed=is_neural) as work:
+    with work_folder(folder, is_needed=not isinstance(recipe, PhraseRecipe)) as work:
         stages = Stages(work, code_version())
-        run = Run(stages, thread_count(threads), seed, deadline, minutes, device)
+        run = start_run(stages, threads, seed, minutes, device)
         with stages.timed("reading"):
             corpora = [corpus] if isinstance(corpus, str | Path | ParallelText) else corpus
             texts = [mono] if isinstance(mono, str | Path) else mono
@@ -103,11 +109,20 @@ def train_on(
         "dropped": text.dropped,
         "monolingual_lines": len(text.mono),
     }
-    engine = _train_engine(text, recipe, run, tokenized, training)
+    is_slow = isinstance(recipe, HybridRecipe)
+    checked = spaced(text.dev, _PAIRS_FOR_A_HYBRID) if is_slow else text.dev
+
+    def measure(engine: Engine) -> dict[str, float] | None:
+        if not checked.source or process_rank():
+            return None
+        return _scores(Translator(engine, *languages, {}, run.threads), checked)
+
+    engine, told = _train_engine(text, recipe, run, tokenized, measure)
+    training["corpus"]["fingerprint"] = told.pop("fingerprint")
+    training |= told
     translator = Translator(engine, *languages, training, run.threads)
     with run.stages.timed("scoring"):
-        is_scored = text.dev.source and process_rank() == 0
-        training["dev"] = _scores(translator, text.dev) if is_scored else None
+        training["dev"] = told.get("dev") or measure(engine)
     training["seconds"] = {stage: round(spent, 2) for stage, spent in run.stages.seconds.items()}
     return translator
 
@@ -119,14 +134,14 @@ def language_pair(source: str, target: str) -> tuple[str, str]:
     return languages
 
 
-def code_version() -> str:
-    """A hash of every pipeline, also of those that are imported only when they run."""
-    modules = sorted(module.name for module in iter_modules([str(Path(__file__).parent)]))
-    return "".join(source_digest(f"{__package__}.{module}") for module in modules)
+def code_version(package: str = __package__) -> str:
+    """A hash of a package's pipelines, also of those that are imported only when they run."""
+    modules = sorted(module.name for module in iter_modules(import_module(package).__path__))
+    return "".join(source_digest(f"{package}.{module}") for module in modules)
 
 
 @contextmanager
-def _work_folder(output: Path | None, *, is_needed: bool) -> Iterator[Path | None]:
+def work_folder(output: Path | None, *, is_needed: bool) -> Iterator[Path | None]:
     """Beside the output, where it stays if the run fails; or else a temporary one, or none."""
     if output:
         work = output.resolve().with_name(f".{output.resolve().name}.stages")
@@ -140,29 +155,27 @@ def _work_folder(output: Path | None, *, is_needed: bool) -> Iterator[Path | Non
 
 
 def _train_engine(
-    text: TrainingText, recipe: Recipe, run: Run, tokenized: bool, training: dict[str, Any]
-) -> Engine:
-    """Adds to `training` what the pipeline has to tell."""
+    text: TrainingText,
+    recipe: Recipe,
+    run: Run,
+    tokenized: bool,
+    measure: Callable[[Engine], dict[str, float] | None],
+) -> tuple[Engine, dict[str, Any]]:
+    """The engine, and what its pipeline has to tell."""
     if isinstance(recipe, PhraseRecipe):
         model, told = train_phrase_model(text, recipe, run, tokenized=tokenized)
-        training["corpus"]["fingerprint"] = told.pop("fingerprint")
-        training |= told
-        return PhraseEngine(model)
+        return PhraseEngine(model), told
+    if isinstance(recipe, BestRecipe):
+        return train_best(text, recipe, run, measure, tokenized=tokenized)
+    if isinstance(recipe, HybridRecipe):
+        hybrid, told = train_hybrid_model(text, recipe, run, tokenized=tokenized)
+        return HybridEngine(hybrid, run.device), told
     assert isinstance(recipe, NeuralRecipe)
-    # PyTorch's idle threads would spin on the cores that the kernels' threads need.
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     with run.stages.timed("starting"):
-        from aulari.systems.neural import prepare, train_neural_model
+        from aulari.systems.both_ways import train_neural_system
 
-    corpus = prepare(text.train, recipe, run, tokenized=tokenized)
-    training["corpus"]["fingerprint"] = corpus.fingerprint
-    for lines in text.train:
-        lines.clear()  # From here on, the corpus is only mapped from the disk.
-    neural, told = train_neural_model(corpus, text.dev, recipe, run)
-    training |= told
-    learnt = (sum(one[key] for one in told["runs"]) for key in ("seconds", "learning_cpu_seconds"))
-    run.stages.took_at_least("training", Cost(*learnt))
-    return NeuralEngine(neural, run.device)
+    neural, _, told = train_neural_system(text, recipe, run, tokenized=tokenized, both_ways=False)
+    return NeuralEngine(neural, run.device), told
 
 
 def _scores(translator: Translator, dev: ParallelText) -> dict[str, float]:

@@ -43,6 +43,14 @@ def starting_weights(table: PhraseTable, factors: Sequence[str]) -> Weights:
     )
 
 
+def enough_to_tune(pairs: int) -> bool:
+    if pairs < MIN_DEV_PAIRS:
+        progress.remark(
+            f"Not tuning: that takes {MIN_DEV_PAIRS} development pairs, and there are {pairs}"
+        )
+    return pairs >= MIN_DEV_PAIRS
+
+
 class Weighing:
     """Tunes on `dev`, if it is large enough. `data` stands for what `model` was made from."""
 
@@ -54,14 +62,11 @@ class Weighing:
         pairs = [(split(source), target) for source, target in zip(*dev, strict=True)]
         pairs = [(tokens, target) for tokens, target in pairs if 0 < len(tokens) <= MAX_PIECE]
         self._dev = None
-        if len(pairs) < MIN_DEV_PAIRS:
-            progress.remark(
-                f"Not tuning: that takes {MIN_DEV_PAIRS} development pairs, "
-                f"and there are {len(pairs)}"
-            )
-        elif recipe.tuning.rounds:
+        if enough_to_tune(len(pairs)) and recipe.tuning.rounds:
             sources, references = zip(*pairs, strict=True)
-            self._dev = DevelopmentSet(model, sources, references, run.threads)
+            self._dev = DevelopmentSet(
+                model, sources, references, run.threads, edits=bool(recipe.tuning.ter)
+            )
             self._inputs = fingerprint(
                 data, replace(recipe, reranking=Reranking()), pairs, run.seed, run.deadline
             )

@@ -55,7 +55,7 @@ def assemble(
     translated = text
     if tokens != source.tokens:
         translated = render(source, TargetText(words, spaces, cuts, list(links)))
-        translated = translated if tokenized else _with_margins(translated.strip(), text)
+        translated = translated if tokenized else with_margins(translated.strip(), text)
     if not details:
         return Translation(translated, score, [], {})
     between_words = word_links(links, (text, source.tokens), (translated, tokens), tokenized)
@@ -88,7 +88,7 @@ def word_links(
     return sorted({(source_word[i], target_word[j]) for i, j in links})
 
 
-def _with_margins(translated: str, text: str) -> str:
+def with_margins(translated: str, text: str) -> str:
     return text[: len(text) - len(text.lstrip())] + translated + text[len(text.rstrip()) :]
 
 

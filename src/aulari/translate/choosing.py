@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from aulari.corpus.files import ParallelText
 from aulari.corpus.glossary import Glossary, read_glossary
 from aulari.pretrained import (
     SEARCH,
@@ -29,6 +30,7 @@ def load(
     source: str | None = None,
     target: str | None = None,
     glossary: Glossary | str | Path | None = None,
+    memory: str | Path | ParallelText | None = None,
     settings: Mapping[str, Any] | None = None,
     device: str = "auto",
     threads: int | None = None,
@@ -38,6 +40,7 @@ def load(
     `source` and `target` choose among several models, or among a model's languages. With no model,
     they choose a public one. Neural models of one pair form an ensemble. `settings` changes the
     search, as in `{"beam": 8}`. `glossary` is a CSV or TSV file of terms and names to keep to.
+    `memory` is a corpus of corrections to learn from first.
     """
     if isinstance(glossary, str | Path):
         glossary = read_glossary(glossary)
@@ -52,6 +55,8 @@ def load(
             "Name a model with -m, or give both --from and --to to use a public one. "
             "`aulari train` makes a model of your own."
         )
+    if memory is not None:
+        translator = translator.with_memory(memory)
     if glossary is None:
         return translator
     pair = translator.source, translator.target
@@ -164,7 +169,7 @@ class Models:
                 refusals.append(str(error))
                 continue
             engine = PretrainedEngine(model, direction, self._search, self._device)
-            training = {"pretrained": model.name}
+            training = {**model.card.training, "pretrained": model.name}
             fitting.append(Translator(engine, *direction[:2], training, self._threads))
         return fitting, refusals
 

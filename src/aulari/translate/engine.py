@@ -55,6 +55,16 @@ class TakesOrders(Protocol):
 
 
 @runtime_checkable
+class Learns(Protocol):
+    """An engine whose search can draw on corrections."""
+
+    def knowing(
+        self, corrections: Sequence[tuple[Sequence[str], Sequence[str]]], threads: int
+    ) -> Engine:
+        """One of the same model that has studied just these, the latest last."""
+
+
+@runtime_checkable
 class FixedAlphabet(Protocol):
     """An engine that can neither read nor copy some characters."""
 

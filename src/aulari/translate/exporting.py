@@ -24,7 +24,8 @@ def export(name: str | Path, format: str, folder: Path, *, force: bool = False) 
     model = opened.model if isinstance(opened, Trained) else opened
     if not isinstance(model, neural.NeuralModel | pretrained.PretrainedModel):
         raise InputError(
-            f"{name} is phrase-based, which CTranslate2 cannot run. Use --format moses."
+            f"{name} is phrase-based or hybrid, and CTranslate2 runs only networks. "
+            "For a phrase-based model, use --format moses."
         )
     with new_folder(folder) as draft:
         model.export_ctranslate2(draft)

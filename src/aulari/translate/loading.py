@@ -13,7 +13,8 @@ from aulari.runtime.settings import changed, flatten
 from aulari.store.folder import reading_manifest
 from aulari.translate.engine import Engine
 
-_PHRASE = "phrase"
+_PHRASE, _HYBRID = "phrase", "hybrid"
+TRAINED_KINDS = _PHRASE, _HYBRID, *KINDS
 
 
 class Trained(NamedTuple):
@@ -21,7 +22,7 @@ class Trained(NamedTuple):
 
     name: str
     model: Any
-    """A `NeuralModel`, or a `PhraseModel`, whose package is imported only if there is one."""
+    """Of any kind. The phrase-based and hybrid packages are imported only if they are needed."""
     source: str
     target: str
     training: Mapping[str, Any]
@@ -30,9 +31,13 @@ class Trained(NamedTuple):
         model = replace(self.model, search=search)
         if isinstance(model, NeuralModel):
             return NeuralEngine(model, device)
-        from aulari.phrase import PhraseEngine
+        from aulari.phrase import PhraseEngine, PhraseModel
 
-        return PhraseEngine(model)
+        if isinstance(model, PhraseModel):
+            return PhraseEngine(model)
+        from aulari.hybrid import HybridEngine
+
+        return HybridEngine(model, device)
 
 
 def open_model(name: str | Path) -> Trained | PretrainedModel:
@@ -45,12 +50,16 @@ def open_model(name: str | Path) -> Trained | PretrainedModel:
             "with `aulari train`, or give a whole Hugging Face name, such as "
             "Helsinki-NLP/opus-mt-es-en."
         )
-    with reading_manifest(folder, _PHRASE, *KINDS) as manifest:
+    with reading_manifest(folder, *TRAINED_KINDS) as manifest:
         model: Any
         if manifest["kind"] == _PHRASE:
             from aulari.phrase import PhraseModel
 
             model = PhraseModel.open(folder, manifest)
+        elif manifest["kind"] == _HYBRID:
+            from aulari.hybrid import HybridModel
+
+            model = HybridModel.open(folder, manifest)
         else:
             model = NeuralModel.open(folder, manifest)
         return Trained(str(name), model, *(manifest[key] for key in Trained._fields[2:]))

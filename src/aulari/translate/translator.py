@@ -2,21 +2,25 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from contextlib import ExitStack
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any, overload
 
+from aulari.corpus.files import ParallelText, read_corpus
 from aulari.corpus.glossary import Glossary, read_glossary
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import base_language
 from aulari.runtime.threads import thread_count
 from aulari.store.folder import write_folder
+from aulari.text.hypothesis import Hypothesis
 from aulari.translate.assembly import Translation, assemble, best_combinations, word_links
 from aulari.translate.attempts import translate_pieces
 from aulari.translate.engine import Engine
 from aulari.translate.imposing import Imposer, Piece
-from aulari.translate.source import read_ordinary, read_tokenized, read_whole
+from aulari.translate.memory import Memory
+from aulari.translate.source import SourceText, read_ordinary, read_tokenized, read_whole
 from aulari.translate.terms import Term, Terms
 
 MAX_CHARACTERS = 10_000_000
@@ -41,20 +45,62 @@ class Translator:
         self.training = training
         """How it was made: the recipe, the corpus, development scores and seconds by stage."""
         self._threads = thread_count(threads)
-        self._terms: Terms | None = None
+        self._glossary: Mapping[str, str] = {}
+        self._terms: tuple[Mapping[str, str], Terms | None] = {}, None
+        self._memory = Memory(engine)
 
     def __repr__(self) -> str:
         return f"<Translator {self.source} to {self.target}, {self.engine.kind}>"
 
     def with_glossary(self, glossary: Glossary | str | Path) -> "Translator":
-        """A translator with the same engine that keeps to `glossary`, and to no earlier one."""
+        """A translator with the same engine that keeps to `glossary`, and to no earlier one.
+
+        The two share their corrections.
+        """
         if not isinstance(glossary, Glossary):
             glossary = read_glossary(glossary)
         if not glossary.serves(self.source, self.target):
             progress.warn(f"{glossary.lacking(self.source, self.target)} Only its names are kept.")
         other = copy.copy(self)
-        other._terms = Terms(glossary.pairs(self.source, self.target), self.engine.tokenized)
+        other._glossary = glossary.pairs(self.source, self.target)
+        other._terms = {}, Terms(other._glossary, self.engine.tokenized)
         return other
+
+    def with_memory(self, corrections: str | Path | ParallelText | None = None) -> "Translator":
+        """A translator with the same engine and glossary, and with these corrections alone."""
+        other, tokenized = copy.copy(self), self.engine.tokenized
+        other._memory = Memory(self.engine)
+        if isinstance(corrections, str | Path):
+            corrections = read_corpus(corrections, self.source, self.target, tokenized=tokenized)
+        for source, correction in zip(*corrections or ((), ()), strict=True):
+            if source.strip() and correction.strip():
+                other.learn(source, correction)
+        return other
+
+    def learn(self, source: str, correction: str) -> None:
+        """From now on `source` is translated so, and other sentences draw on it.
+
+        The model does not change, and `save` does not keep corrections.
+        """
+        if not all(map(str.strip, _checked([source, correction]))):
+            raise InputError(
+                "A correction needs both a source and a translation, and one is empty."
+            )
+        read = self._read(source, self.source), self._read(correction, self.target)
+        with self._memory.lock:
+            self._memory.add(source, correction, read)
+
+    def forget(self, source: str) -> bool:
+        """Takes back the correction of `source`, with all it taught. False if there was none."""
+        with self._memory.lock:
+            return self._memory.remove(*_checked([source]))
+
+    @property
+    def corrections(self) -> ParallelText:
+        """The latest last."""
+        with self._memory.lock:
+            pairs = list(self._memory)
+        return ParallelText([source for source, _ in pairs], [target for _, target in pairs])
 
     @overload
     def translate(self, text: str) -> str: ...  # type: ignore[overload-overlap]
@@ -112,29 +158,68 @@ class Translator:
     def _translate(
         self, given: Iterable[str], wanted: int, *, details: bool
     ) -> Iterator[list[Translation]]:
-        texts = _checked(given)
-        tokenized = self.engine.tokenized
-        sources = [
-            read_tokenized(text) if tokenized else read_ordinary(text, self.source)
-            for text in texts
-        ]
+        texts, memory = _checked(given), self._memory
+        with ExitStack() as held:
+            held.enter_context(memory.lock)
+            memory.study(self._threads)
+            if not memory:  # Nothing is shared, so threads need not wait for each other.
+                memory = Memory(self.engine)
+                held.close()
+            known = list(map(memory.whole, texts))
+            new = [text for text, whole in zip(texts, known, strict=True) if not whole]
+            sources, answers = self._answers(new, memory, wanted, details)
+        made = self._assembled(new, sources, answers, wanted, details)
+        return ([whole] if whole else next(made) for whole in known)
+
+    def _read(self, text: str, language: str) -> SourceText:
+        return read_tokenized(text) if self.engine.tokenized else read_ordinary(text, language)
+
+    def _answers(
+        self, texts: list[str], memory: Memory, wanted: int, details: bool
+    ) -> tuple[list[SourceText], list[list[Hypothesis]]]:
+        """The texts in pieces, and the hypotheses for each piece."""
+        sources = [self._read(text, self.source) for text in texts]
         terms: list[list[Term]] = []
-        if self._terms:
+        if finder := self._terms_with(memory.terms):
             for n, source in enumerate(sources):
-                sources[n], found = self._terms.find(source)
+                sources[n], found = finder.find(source)
                 terms += found
         pieces = [piece for source in sources for piece in source.pieces()]
         linked = [details or bool(source.marks) for source in sources for _ in source.cuts[1:]]
-        answers = translate_pieces(self.engine, pieces, linked, wanted, self._threads)
-        if any(terms):
-            imposer = Imposer(self.engine, base_language(self.target), wanted, self._threads)
+        known = list(map(memory.piece, pieces))
+        is_new = [not one for one in known]
+        pieces, linked = list(compress(pieces, is_new)), list(compress(linked, is_new))
+        answers = translate_pieces(memory.engine, pieces, linked, wanted, self._threads)
+        if any(terms := list(compress(terms, is_new))):
+            imposer = Imposer(memory.engine, base_language(self.target), wanted, self._threads)
             answers = imposer.impose(list(map(Piece, pieces, terms)), answers, linked)
+        made = iter(answers)
+        return sources, [[one] if one else next(made) for one in known]
+
+    def _terms_with(self, corrected: Mapping[str, str]) -> Terms | None:
+        """The glossary's go first."""
+        had, terms = self._terms
+        if had != corrected:
+            listed = set(map(str.casefold, self._glossary))
+            pairs = {term: to for term, to in corrected.items() if term.casefold() not in listed}
+            terms = Terms({**pairs, **self._glossary}, self.engine.tokenized)
+            self._terms = corrected, terms
+        return terms
+
+    def _assembled(
+        self,
+        texts: list[str],
+        sources: list[SourceText],
+        answers: list[list[Hypothesis]],
+        wanted: int,
+        details: bool,
+    ) -> Iterator[list[Translation]]:
         hypotheses = iter(answers)
         for text, source in zip(texts, sources, strict=True):
             choices = best_combinations(list(islice(hypotheses, len(source.cuts) - 1)), wanted)
             distinct: dict[str, Translation] = {}
             for choice in choices:
-                translation = assemble(text, source, choice, tokenized, details)
+                translation = assemble(text, source, choice, self.engine.tokenized, details)
                 distinct.setdefault(translation.text, translation)
             yield list(distinct.values())
 

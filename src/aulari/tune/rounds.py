@@ -13,7 +13,7 @@ from aulari.runtime import progress
 from aulari.runtime.arrays import Float32Array
 from aulari.runtime.hashing import Numbering
 from aulari.runtime.settings import bounded
-from aulari.tune.measure import with_recall
+from aulari.tune.measure import weighted
 from aulari.tune.mert import mert
 from aulari.tune.mira import mira
 from aulari.tune.pool import Candidates, build_pool
@@ -26,6 +26,8 @@ class Tuning:
     nbest: int = bounded(100, 2, 10_000)
     recall: float = bounded(0, 0, 100)
     """The weight, beside BLEU's, of the share of the reference's words that are matched."""
+    ter: float = bounded(0, 0, 100)
+    """The weight, beside BLEU's, of a low TER, which is what saves a reviewer's time."""
 
 
 def tune(
@@ -37,7 +39,7 @@ def tune(
 ) -> Float32Array:
     """The weights, of those tried before `deadline` (by `time.monotonic`), that score best."""
     optimise = mira if settings.method == "mira" else mert
-    random, measure = np.random.default_rng(seed), with_recall(settings.recall)
+    random, measure = np.random.default_rng(seed), weighted(settings.recall, settings.ter)
     lists: list[Candidates] = []
     known = Numbering()
     best, best_score, longest_round = weights, -1.0, 0.0
@@ -68,7 +70,7 @@ def tune_on_lists(
     """The weights that choose best from fixed lists, as a reranker does."""
     optimise = mira if settings.method == "mira" else mert
     pool, random = build_pool([lists]), np.random.default_rng(seed)
-    weights = optimise(pool, weights, random, with_recall(settings.recall))
+    weights = optimise(pool, weights, random, weighted(settings.recall, settings.ter))
     totals = lists.counts[lists.firsts()].sum(axis=0), pool.total_counts(pool.scores(weights))
     progress.remark("  BLEU {:.2f}, and reranked {:.2f}".format(*map(bleu_from_counts, totals)))
     return weights

@@ -1,0 +1,47 @@
+"""Dividing a course's text into what is learnt from, what is tuned on and what is measured on."""
+
+from typing import NamedTuple
+
+from aulari.corpus.files import ParallelText
+from aulari.systems.weighing import MIN_DEV_PAIRS
+
+_MOST_MEASURED = 200
+_MOST_TUNED_ON = 400
+_RUNS = 2
+"""Each part comes from so many places."""
+
+
+class Division(NamedTuple):
+    train: ParallelText
+    dev: ParallelText
+    """For tuning weights, or for choosing among a network's checkpoints."""
+    measured: ParallelText
+    """No weights are tuned on it."""
+
+
+def divide(text: ParallelText, dev: ParallelText | None, *, is_tuned: bool) -> Division:
+    """Pairs are held out in runs, since a sentence is easy beside the rest of its own lecture."""
+    if dev and not is_tuned:
+        return Division(text, dev, dev)
+    size = len(text.source)
+    rest, measured = _hold_out(text, min(size // 10, _MOST_MEASURED))
+    if dev or not is_tuned:
+        return Division(rest, dev or measured, measured)
+    tuned_on = min(size // 8, _MOST_TUNED_ON)
+    return Division(*_hold_out(rest, tuned_on * (tuned_on >= MIN_DEV_PAIRS), 0.25), measured)
+
+
+def _hold_out(
+    text: ParallelText, size: int, phase: float = 0.75
+) -> tuple[ParallelText, ParallelText]:
+    """No held source stays in the rest, in any case or spacing, unless that would leave nothing."""
+    total, keys = len(text.source), [" ".join(line.casefold().split()) for line in text.source]
+    rows = [int((n % _RUNS + phase) * total / _RUNS) + n // _RUNS for n in range(size)]
+    held = {keys[row]: row for row in sorted(rows)}
+    if not (rest := [row for row, key in enumerate(keys) if key not in held]):
+        return text, ParallelText([], [])
+    return _taken(text, rest), _taken(text, list(held.values()))
+
+
+def _taken(text: ParallelText, rows: list[int]) -> ParallelText:
+    return ParallelText(*([side[row] for row in rows] for side in text))

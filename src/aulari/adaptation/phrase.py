@@ -1,0 +1,120 @@
+"""Adapting a phrase-based model: a course's phrases and n-grams beside its own, tuned again."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aulari.align import MAX_TOKENS
+from aulari.corpus.files import ParallelText
+from aulari.lm import KneserNey, build_automaton, estimate
+from aulari.phrase import PhraseModel
+from aulari.phrase.casing import MIXED, SHAPES, Casing, shape_of
+from aulari.phrase.growing import grown, with_own_vocabularies
+from aulari.phrase.lesson import Lesson, can_learn, study
+from aulari.phrase.mixing import Mixing, mix
+from aulari.phrase.table import build_table
+from aulari.phrase.word_counts import Columns, Dictionary
+from aulari.runtime import progress
+from aulari.runtime.errors import InputError
+from aulari.store.stages import Stages
+from aulari.systems.recipe import PhraseRecipe, Reranking
+from aulari.systems.run import Run
+from aulari.systems.weighing import Weighing
+from aulari.text.tokens import split_on_spaces, tokenize
+from aulari.text.vocabulary import RESERVED, Vocabulary
+from aulari.tune import Tuning
+
+_FOR_THE_PAIRS = 0.3, 0.0, 0.2, 0.1
+"""Where the weights of the added features start, in units of the language models' together."""
+_FOR_THE_NGRAMS = 0.5
+"""The share of the language models' weight that the new one starts with."""
+
+
+@dataclass(frozen=True)
+class PhraseAdaptation:
+    mixing: Mixing = Mixing()
+    lm: KneserNey = KneserNey()
+    tuning: Tuning = Tuning(ter=1)
+
+
+def with_text(
+    old: PhraseModel, text: ParallelText, settings: PhraseAdaptation, run: Run
+) -> PhraseModel:
+    """With the phrases and the n-grams of `text`, and weights for them that serve untuned."""
+    if not can_learn(old):
+        raise InputError(
+            "Only a table with Moses' four usual scores can be adapted. Train a model instead."
+        )
+    model, general = with_own_vocabularies(old), old.decoder.table.pairs
+    with run.stages.timed("phrases"):
+        split = tokenize if model.casing else split_on_spaces
+        pairs = [(split(source), split(target)) for source, target in zip(*text, strict=True)]
+        pairs = [pair for pair in pairs if max(map(len, pair)) <= MAX_TOKENS // 3]
+        sides = [source for source, _ in pairs], [target for _, target in pairs]
+        lesson = study(model, sides, [Dictionary.of(general)], run.threads)
+        with progress.task("Joining the tables"):
+            table = build_table([mix(general, Columns.of(general), lesson.pairs, settings.mixing)])
+    with run.stages.timed("language model"), progress.task("Estimating the language model"):
+        model = _with_language_model(grown(model), lesson, settings.lm)
+    weights = model.decoder.weights
+    unit = np.abs(weights.language_models).sum()
+    added = unit * np.array(_FOR_THE_PAIRS, np.float32)
+    weights = weights._replace(table=np.append(weights.table, added))
+    return replace(
+        model,
+        decoder=model.decoder._replace(table=table, weights=weights),
+        casing=model.casing and _with_spellings(model.casing, old, model, lesson.spellings),
+    )
+
+
+def retuned(
+    model: PhraseModel, dev: ParallelText, settings: PhraseAdaptation, run: Run
+) -> PhraseModel:
+    """It takes seconds, so nothing is kept for resuming."""
+    reranker, reranking = model.reranker, Reranking(nbest=model.search.reranked)
+    recipe = PhraseRecipe(tuning=settings.tuning, reranking=reranking)
+    weighing = Weighing(model, dev, recipe, run._replace(stages=Stages()), None)
+    with run.stages.timed("tuning"):
+        model = weighing.tuned(replace(model, reranker=None))
+        return weighing.reranked(model, reranker) if reranker else model
+
+
+def with_weights_of(model: PhraseModel, tuned: PhraseModel) -> PhraseModel:
+    if model.reranker and tuned.reranker:
+        model = replace(model, reranker=model.reranker._replace(weights=tuned.reranker.weights))
+    return model.with_weights(tuned.decoder.weights.vector())
+
+
+def _with_language_model(model: PhraseModel, lesson: Lesson, settings: KneserNey) -> PhraseModel:
+    """It goes after the other models of words, and before those of their factors."""
+    decoder, words = model.decoder, len(model.vocabularies.target)
+    place = len(model.language_models) - len(model.factors)
+    ngrams, symbols = list(model.language_models), list(decoder.models.unigrams["symbol"])
+    ngrams.insert(place, estimate(lesson.target.mapped(lesson.words), words, settings))
+    symbols.insert(place, np.arange(words, dtype=np.int32))
+    weights = decoder.weights.language_models.copy()
+    own = _FOR_THE_NGRAMS * weights[:place].sum()
+    weights[:place] *= 1 - _FOR_THE_NGRAMS
+    decoder = decoder._replace(
+        models=build_automaton(ngrams, symbols),
+        weights=decoder.weights._replace(language_models=np.insert(weights, place, own)),
+    )
+    return replace(model, decoder=decoder, language_models=ngrams)
+
+
+def _with_spellings(
+    casing: Casing, old: PhraseModel, model: PhraseModel, spellings: Counter[str]
+) -> Casing:
+    """A new word can take only the shapes that it was seen in, which is all that is known of it."""
+    seen = np.zeros_like(casing.shapes)
+    mixed = {form.lower(): form for form in Vocabulary.from_array(casing.mixed).words}
+    for form, _ in reversed(spellings.most_common()):
+        seen[model.vocabularies.target.id_of(form.lower())] |= 1 << shape_of(form) % SHAPES
+        if shape_of(form) == MIXED:
+            mixed[form.lower()] = form
+    seen[: len(old.vocabularies.target)] = 0
+    return casing._replace(
+        shapes=np.where(seen, seen, casing.shapes),
+        mixed=Vocabulary(list(mixed.values())[len(RESERVED) :]).to_array(),
+    )

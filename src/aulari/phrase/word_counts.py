@@ -1,0 +1,90 @@
+"""How often words translated each other in a model's corpus, as far as its table tells."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from aulari.align.lexicon import WordCounts
+from aulari.phrase.scoring import DIRECT, DIRECT_LEXICAL, FEATURES, RARITY
+from aulari.phrase.table import PhrasePairs
+from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, spread
+from aulari.runtime.hashing import pack, unpack
+from aulari.text.vocabulary import UNKNOWN
+
+_USUAL_COUNT = 10
+"""Of a source phrase, in a table that has probabilities alone, as Moses' has."""
+_SAMPLE = 20_000
+
+
+class Columns(NamedTuple):
+    """What a table's features are: Moses' four, perhaps the rest of FEATURES, and any others."""
+
+    has_counts: bool
+    lowest: Float32Array  # Of each of the others.
+
+    @classmethod
+    def of(cls, pairs: PhrasePairs) -> "Columns":
+        some = pairs.scores[:: len(pairs.scores) // _SAMPLE + 1]
+        rarity = some[:, RARITY : RARITY + 1]
+        has_counts = some.shape[1] >= len(FEATURES) and bool(np.all((rarity > 0) & (rarity <= 1)))
+        others = some[:, len(FEATURES) if has_counts else DIRECT_LEXICAL + 1 :]
+        return cls(has_counts, others.min(axis=0, initial=0))
+
+    def counts(self, pairs: PhrasePairs) -> Float32Array:
+        if self.has_counts:
+            return np.asarray(1 / pairs.scores[:, RARITY], np.float32)
+        counts = _USUAL_COUNT * np.exp(np.minimum(pairs.scores[:, DIRECT], 0))
+        return np.asarray(np.maximum(counts, 0.01), np.float32)
+
+    def fitted(self, scores: Float32Array) -> Float32Array:
+        """FEATURES as these columns."""
+        shared = scores if self.has_counts else scores[:, : DIRECT_LEXICAL + 1]
+        return np.hstack([shared, np.tile(self.lowest, (len(scores), 1))])
+
+    def with_more(self, columns: int) -> "Columns":
+        return self._replace(lowest=np.append(self.lowest, np.zeros(columns, np.float32)))
+
+
+class Dictionary(NamedTuple):
+    pairs: WordCounts  # Each once, sorted.
+    keys: Int64Array  # [pair]: its two words, packed.
+    totals: tuple[Float32Array, Float32Array]  # [side][word]
+
+    @classmethod
+    def of(cls, table: PhrasePairs) -> "Dictionary":
+        """From the links of the pairs whose source is one word."""
+        pairs = table.take(np.flatnonzero(table.sources.lengths == 1))
+        lengths, is_linked = pairs.targets.lengths, pairs.links != 0
+        source = np.repeat(pairs.sources.words[pairs.phrase_of_pair()], lengths)
+        # A pair with an unlinked word repeats an occurrence of the pair without that word.
+        counts = Columns.of(table).counts(pairs) * np.where(pairs.targets.tally(~is_linked), 0.1, 1)
+        keys, numbers = np.unique(pack(source, pairs.targets.words)[is_linked], return_inverse=True)
+        summed = np.bincount(numbers, np.repeat(counts, lengths)[is_linked], len(keys))
+        words = WordCounts(*unpack(keys), summed.astype(np.float32))
+        return cls(words, keys, (words.totals(0, 1), words.totals(1, 1)))
+
+    def among(self, source: Int32Array, target: Int32Array) -> WordCounts:
+        """Renumbered for small vocabularies, in which word i is `source[i]` or `target[i]` here."""
+        first, end = (np.searchsorted(self.keys, pack(source + n, 0 * source)) for n in (0, 1))
+        rows = spread(first, end - first)
+        own_target = np.zeros(max(len(self.totals[1]), target.max() + 1), np.int32)
+        own_target[target] = np.arange(len(target))
+        own_target[UNKNOWN] = UNKNOWN
+        sources = np.repeat(np.arange(len(source), dtype=np.int32), end - first)
+        found = WordCounts(sources, own_target[self.pairs.target[rows]], self.pairs.times[rows])
+        rest = np.maximum(self.total(1, target) - found.totals(1, len(target)), 0)
+        rest[UNKNOWN] = max(self.totals[1].sum() - found.times.sum() - rest.sum(), 0)
+        others = np.full(len(target), UNKNOWN, np.int32), np.arange(len(target), dtype=np.int32)
+        return WordCounts._make(map(np.concatenate, zip(found, (*others, rest), strict=True)))
+
+    def total(self, side: int, words: Int32Array) -> Float32Array:
+        totals = self.totals[side]
+        return totals.take(words, mode="clip") * (words < len(totals))
+
+    def times(self, source: Int32Array, target: Int32Array) -> Float32Array:
+        keys = pack(source, target)
+        if not len(self.keys):
+            return np.zeros(len(keys), np.float32)
+        at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        counts: Float32Array = self.pairs.times[at] * (self.keys[at] == keys)
+        return counts

@@ -1,0 +1,64 @@
+"""Making a hybrid of a phrase-based model and two networks: its weights, tuned."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from aulari.corpus.files import ParallelText
+from aulari.evaluate.bleu import BleuReferences
+from aulari.hybrid import HybridEngine, HybridModel
+from aulari.hybrid.features import starting_weights
+from aulari.hybrid.settings import HybridSearch
+from aulari.neural import NeuralModel
+from aulari.phrase import PhraseModel
+from aulari.runtime import progress
+from aulari.runtime.arrays import Float32Array
+from aulari.systems.recipe import Joining
+from aulari.systems.run import Run
+from aulari.systems.weighing import enough_to_tune
+from aulari.text.tokens import detokenize, split_on_spaces, tokenize
+from aulari.text.vocabulary import Vocabulary, number
+from aulari.tune import Candidates, tune
+from aulari.tune.measure import EditCounter
+
+
+def join(
+    parts: tuple[PhraseModel, NeuralModel, NeuralModel],
+    search: HybridSearch,
+    dev: ParallelText,
+    settings: Joining,
+    run: Run,
+) -> HybridModel:
+    """`parts` ends with the forward and the backward network."""
+    model = HybridModel(*parts, starting_weights(parts[0]), search)
+    engine, tuning = HybridEngine(model, run.device), settings.tuning
+    split, write = (split_on_spaces, " ".join) if engine.tokenized else (tokenize, detokenize)
+    pairs = [(split(source), target) for source, target in zip(*dev, strict=True)]
+    pairs = [(tokens, target) for tokens, target in pairs if tokens and engine.fits(tokens)]
+    if not tuning.rounds or not enough_to_tune(len(pairs)):
+        return model
+    pairs = random.Random(run.seed).sample(pairs, min(len(pairs), settings.pairs))
+    sources, targets = zip(*pairs, strict=True)
+    references = BleuReferences([targets], tokenize="none" if engine.tokenized else "13a")
+    edits = EditCounter(targets) if tuning.ter else None
+
+    def decode(weights: Float32Array, wanted: int) -> Candidates:
+        engine.search(pools, weights, run.threads)
+        found = [
+            (n, each) for n, pool in enumerate(pools) for each in pool.ranked(weights)[:wanted]
+        ]
+        sentence, lines = np.array([n for n, _ in found]), [write(each) for _, each in found]
+        counts = references.counts(lines, sentence)
+        if edits:
+            seen = Vocabulary()
+            words = number(list(map(str.split, lines)), seen.add)
+            counts = np.hstack([counts, edits.counts(words, seen.words, sentence)])
+        return Candidates(
+            sentence, np.array([pools[n].features[each] for n, each in found]), counts
+        )
+
+    with run.stages.timed("joining"):
+        with progress.task("Gathering both engines' translations"):
+            pools = engine.pools(sources, run.threads)
+        return replace(model, weights=tune(decode, model.weights, tuning, run.seed, run.deadline))

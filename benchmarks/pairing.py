@@ -11,13 +11,14 @@ that are in right pairs. A lecture that is refused counts as no line found.
 """
 
 import random
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise, permutations
 from pathlib import Path
 from typing import NamedTuple
 
-from aulari.subtitles import Cue, Word, cut_into_cues
+from aulari.subtitles import Cue, Word, cut_into_cues, read_subtitles
 from aulari.subtitles.markup import escape
 from aulari.subtitles.pairing import Pair, pair_sentences
 from aulari.subtitles.word_times import even_pace
@@ -50,7 +51,7 @@ def spoken(lines: list[Line], side: str) -> Iterator[Word]:
             yield Word(escape(text), *times)
 
 
-def cut_anywhere(lines: list[Line], chance: random.Random) -> list[Cue]:
+def cut_anywhere(lines: list[Line], chance: random.Random, error: float = 0.3) -> list[Cue]:
     groups, size = [[]], 8
     for word in spoken(lines, "target"):
         if groups[-1] and (len(groups[-1]) == size or word.start - groups[-1][-1].end > 1):
@@ -59,14 +60,18 @@ def cut_anywhere(lines: list[Line], chance: random.Random) -> list[Cue]:
         groups[-1].append(word)
     cues, now = [], 0.0
     for words in groups:
-        start = max(words[0].start + chance.gauss(0, 0.3), now)
-        now = max(words[-1].end + chance.gauss(0, 0.3), start + 0.2)
+        start = max(words[0].start + chance.gauss(0, error), now)
+        now = max(words[-1].end + chance.gauss(0, error), start + 0.2)
         cues.append(Cue(start, now, " ".join(word.markup for word in words)))
     return cues
 
 
 def retimed(cues: list[Cue], time: Callable[[float], float]) -> list[Cue]:
     return [replace(c, start=time(c.start), end=time(c.start) + c.end - c.start) for c in cues]
+
+
+def overlap(line: Line, cue: Cue) -> float:
+    return min(line.end, cue.end) - max(line.start, cue.start)
 
 
 def cases(lines: list[Line], chance: random.Random) -> Iterator[tuple[str, list[Line], list[Cue]]]:
@@ -79,6 +84,13 @@ def cases(lines: list[Line], chance: random.Random) -> Iterator[tuple[str, list[
     yield "and at 23.976 frames for 25", lines, slow
     half = lines[len(lines) // 2].start - 0.5
     yield "and 40 s put in halfway", lines, retimed(cues, lambda time: time + 40 * (time > half))
+    yield "and each cut off by 0.8 s", lines, cut_anywhere(lines, chance, error=0.8)
+    lost = [cue for cue in cues if chance.random() < 0.1]
+    whole = [line for line in lines if not any(overlap(line, cue) > 0.5 for cue in lost)]
+    yield "and a tenth of the cues missing", whole, [cue for cue in cues if cue not in lost]
+    bare = [line._replace(target=re.sub("[.,?!¿¡]", "", line.target.lower())) for line in lines]
+    cues = [cue for line in bare for cue in cut_anywhere([line], chance)]
+    yield "with no punctuation, and a cut after each line", lines, cues
     fifth = len(lines) // 5
     kept = lines[:fifth] + lines[2 * fifth : 3 * fifth] + lines[4 * fifth :]
     copied = [line._replace(target=line.source) for line in lines[3 * fifth : 4 * fifth]]
@@ -94,7 +106,7 @@ def count_right(pairs: list[Pair], lines: list[Line]) -> tuple[int, int]:
     """How many pairs are right, and how many lines they hold."""
 
     def letters(text: str) -> str:
-        return "".join(filter(str.isalnum, text))
+        return "".join(filter(str.isalnum, text.lower()))
 
     sides = [[letters(getattr(line, side)) for line in lines] for side in ("source", "target")]
     wholes = ["".join(side) for side in sides]
@@ -141,13 +153,35 @@ def measure(lectures: list[list[Line]]) -> tuple[list[Row], str]:
     return rows, f"Of {len(mixed)} pairs of files of different lectures, {taken} were taken."
 
 
+def measure_real(folder: Path) -> str:
+    """These have no reference, so only the amount of text is counted."""
+    videos = [
+        (read_subtitles(path.with_name(f"{name}.en.{kind}")).cues, read_subtitles(path).cues, code)
+        for path in sorted(folder.iterdir())
+        for name, code, kind in [path.name.split(".")]
+        if code != "en"
+    ]
+    pairs = [
+        pair
+        for one, other, code in videos
+        for pair in pair_sentences(one, other, ("en", code)) or []
+    ]
+    words = sum(len(cue.text.split()) for cues, *_ in videos for cue in cues)
+    share = sum(len(pair.source.split()) for pair in pairs) / words
+    mixed = list(permutations(videos, 2))
+    taken = sum(bool(pair_sentences(a[0], b[1], ("en", b[2]))) for a, b in mixed)
+    return (
+        f"{len(videos)} real videos give {len(pairs)} pairs, with {share:.1%} of the English. "
+        f"Of {len(mixed)} pairs of files of different videos, {taken} were taken."
+    )
+
+
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--part", default="lecture-test", help="default: lecture-test")
     options = arguments.parse_args(namespace=Options())
-    print_table(
-        *measure(read_lectures(options.data / "en-es-course" / options.part, options.lines))
-    )
+    lectures = read_lectures(options.data / "en-es-course" / options.part, options.lines)
+    print_table(*measure(lectures), measure_real(options.data / "subtitles" / "talks"))
 
 
 if __name__ == "__main__":

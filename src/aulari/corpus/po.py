@@ -16,7 +16,7 @@ from aulari.corpus.units import Columns, Unit, completed, language_of, pairs_of
 from aulari.runtime.errors import InputError
 from aulari.text.files import in_utf8, read_bytes, split_lines, stated_encoding
 
-_CHARSET = re.compile(rb'^(?:msgstr *)?"Content-Type:[^"\n]*charset=([\w.:-]+)', re.I | re.M)
+_CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^"\n]{0,99}charset=([\w.:-]+)', re.IGNORECASE)
 _LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[\da-fA-F]{2})+)|\\(.)")
 _BYTE = re.compile(r"\\x(..)|\\(\d+)")

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,23 +54,28 @@ def read_videos(name: Path, videos: list[Video], source: str, target: str) -> Co
         )
     if halves:
         progress.warn(f"Left out, with no subtitles in the other language: {_listed(halves)}.")
-    sources, targets = [], []
+    sources, targets, shown = [], [], 0
     with progress.task("Pairing subtitles", len(whole)) as advance:
         for files in whole:
             try:
-                for one, other in _pairs(*files, (source, target)):
-                    sources.append(one)
-                    targets.append(other)
+                pairs, words = _pairs(*files, (source, target))
+                sources += (pair[0] for pair in pairs)
+                targets += (pair[1] for pair in pairs)
+                shown += words
             except InputError as error:
                 if len(whole) == 1:
                     raise
                 progress.warn(f"A video is left out. {error}")
             advance(1)
-    progress.remark(f"{name}: {len(sources):,} pairs of sentences were found in the subtitles.")
+    share = sum(len(text.split()) for text in sources) / max(shown, 1)
+    progress.remark(f"{name}: {len(sources):,} pairs, with {share:.0%} of the {source} words.")
     return sources, targets
 
 
-def _pairs(source: Path, target: Path, languages: tuple[str, str]) -> Iterable[tuple[str, str]]:
+def _pairs(
+    source: Path, target: Path, languages: tuple[str, str]
+) -> tuple[Sequence[tuple[str, str]], int]:
+    """And the number of words in `source`."""
     from aulari.subtitles import read_subtitles
     from aulari.subtitles.pairing import MAX_CUES, pair_sentences
 
@@ -85,7 +90,7 @@ def _pairs(source: Path, target: Path, languages: tuple[str, str]) -> Iterable[t
         )
     if not pairs:
         raise InputError(f"No sentence of {source} is translated in {target}. Check both files.")
-    return pairs
+    return pairs, sum(len(cue.text.split()) for cue in cues[0])
 
 
 def _files_below(root: Path) -> Iterator[Path]:

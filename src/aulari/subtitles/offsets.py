@@ -22,7 +22,7 @@ _OFFSETS = np.arange(-_REACH, _REACH + 1) * _STEP
 _DRIFT, _JUMP, _OTHER_RATE = 1.0, 14.0, 4.0
 _UNMATCHED, _CUT_OTHERWISE = 0.3, 0.35
 """The shares of sentences that start with no other, and of the rest, that end with no other."""
-_SURE = 1.5
+_SURE = 2.0
 """A score for each sentence that no other rate would beat."""
 _SENTENCES_IN_A_LAPSE = 5
 
@@ -37,7 +37,7 @@ class Rhythm(NamedTuple):
     @property
     def pace(self) -> float:
         """The usual characters a second."""
-        return float(np.median(self.lengths / np.maximum(self.ends - self.starts, _STEP)))
+        return float(np.nanmedian(self.lengths / np.maximum(self.ends - self.starts, _STEP)))
 
     def at_rate(self, rate: float, offsets: Float64Array | float = 0.0) -> "Rhythm":
         return Rhythm(self.starts * rate + offsets, self.ends * rate + offsets, self.lengths)
@@ -50,7 +50,7 @@ class Fit(NamedTuple):
 
 
 def fit_times(one: Rhythm, other: Rhythm) -> Fit:
-    """`one`, moved to where its sentences fit those of `other`."""
+    """`one`, moved to where its sentences fit those of `other`, which may be cut finer."""
     if one.starts[0] > other.ends[-1] or other.starts[0] > one.ends[-1]:
         # Broadcasters start their clocks at one hour, or at ten.
         one = one.at_rate(1.0, 3600.0 * round((other.starts[0] - one.starts[0]) / 3600))
@@ -119,16 +119,23 @@ class _Ballot:
     def __init__(self, one: Rhythm, other: Rhythm) -> None:
         self.one, self.other = one, other
         self.ratio = other.pace / one.pace
-        self.durations = other.ends - other.starts
-        self.spacing = max(float(np.median(self.durations)), 2.0)
+        self.spacing = max(float(np.median(other.ends - other.starts)), 2.0)
+        ends = np.maximum.accumulate(other.ends)
+        self.between_ends = (ends[:-1] + ends[1:]) / 2
+        self.lengths_before = np.append(0, np.cumsum(other.lengths + 1))
         self.blur = closeness(np.arange(-15, 16, dtype=np.float64) * _STEP) * self.spacing
 
     def votes(self, index: int) -> Float64Array:
         """The score of one sentence at each offset."""
         start, end, length = (values[index] for values in self.one)
-        near = slice(*self.other.starts.searchsorted([start - MAX_OFFSET, start + MAX_OFFSET]))
-        lasts_as_long = closeness(self.durations[near] - (end - start)) * self.spacing * 2
-        is_as_long = length_odds(length, self.other.lengths[near], self.ratio)
+        near = np.arange(*self.other.starts.searchsorted([start - MAX_OFFSET, start + MAX_OFFSET]))
+        near = near[:_REACH]  # More than are ever said, but all cues may have one time.
+        # The other file may have the sentence in several pieces.
+        ends = self.other.starts[near] + end - start
+        last = np.maximum(self.between_ends.searchsorted(ends), near)
+        lasts_as_long = closeness(self.other.ends[last] - ends) * self.spacing
+        lengths = self.lengths_before[last + 1] - self.lengths_before[near] - 1
+        is_as_long = length_odds(length, lengths, self.ratio)
         weights = _CUT_OTHERWISE + (1 - _CUT_OTHERWISE) * lasts_as_long * is_as_long
         steps = np.rint((self.other.starts[near] - start) / _STEP).astype(np.int64) + _REACH
         odds = np.convolve(np.bincount(steps, weights, len(_OFFSETS)), self.blur, "same")

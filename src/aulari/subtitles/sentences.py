@@ -64,6 +64,11 @@ def find_sentences(cues: Sequence[Cue], language: str) -> list[Sentence]:
     return list(_Script(cues, language).sentences())
 
 
+def is_punctuated(words: Sequence[str]) -> bool:
+    """Whether full stops show where the sentences end, as they do not in automatic captions."""
+    return sum(map(ends_sentence, words)) * MAX_WORDS >= len(words)
+
+
 class _Script:
     """The words of all the cues. A position `at` is the gap before `words[at]`."""
 
@@ -72,7 +77,7 @@ class _Script:
         self.words = [word for index, cue in enumerate(cues) for word in _words_of(cue, index)]
         self.texts = [word.text for word in self.words]
         self.breaks = break_costs(self.texts, language)
-        self.is_punctuated = sum(map(ends_sentence, self.texts)) * MAX_WORDS >= len(self.texts)
+        self.is_punctuated = is_punctuated(self.texts)
 
     def sentences(self) -> Iterator[Sentence]:
         sounds = dict(self.sounds())

@@ -161,14 +161,18 @@ def _in_utf8(pieces: Iterator[bytes], name: str | Path) -> Iterator[bytes]:
             cut = data.rfind(b"&", -_LONGEST_REFERENCE)
             data, rest = (data, b"") if cut < 0 else (data[:cut], data[cut:])
             line, is_first = line + data.count(b"\n"), False
-            yield _CONTROL_REFERENCE.sub(_control, data).translate(_PRINTABLE, _SOFT_HYPHEN)
+            yield _printable(data)
     except UnicodeError as error:
         good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
         raise InputError(
             f"{name}, line {line + good.count(10):,}: the text is not valid {encoding.upper()}. "
             'Save it as UTF-8, or name its encoding in <?xml version="1.0" encoding="…"?>.'
         ) from None
-    yield rest
+    yield _printable(rest)
+
+
+def _printable(data: bytes) -> bytes:
+    return _CONTROL_REFERENCE.sub(_control, data).translate(_PRINTABLE, _SOFT_HYPHEN)
 
 
 def _control(reference: re.Match[bytes]) -> bytes:

@@ -1,5 +1,6 @@
 """Synthetic lectures: the texts of `en-es-course`, spoken by Piper over noise, with slides."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import av
 import numpy as np
 
-from aulari.runtime.onnx import onnx_runtime
+from aulari.runtime.onnx import cpu_session
 from aulari.store.hub import download
 from benchmarks.corpora import read, write
 from benchmarks.report import remark
@@ -36,11 +37,13 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("['’]s?", "", text))
 
 
-def lectures(data: Path, split: str, folder: Path) -> Iterator[Lecture]:
-    """Those that `folder` lacks are made."""
+def lectures(data: Path, split: str, folder: Path, only: str = "") -> Iterator[Lecture]:
+    """The voices take turns; `only` keeps those of one. Those that `folder` lacks are made."""
     course = data / "en-es-course"
     common = _common_words(course)
     for (name, sentences), voice in zip(_documents(course, split), cycle(VOICES)):
+        if only not in ("", voice):
+            continue
         video, slides, table = (folder / f"{name}{end}" for end in (".mp4", "-slides.pdf", ".tsv"))
         terms = _terms(sentences, common)
         if not table.exists():
@@ -78,10 +81,12 @@ def _terms(sentences: list[str], common: set[str]) -> list[str]:
 
 
 def _speak(sentences: list[str], name: str) -> tuple[np.ndarray, list[tuple[float, float]]]:
-    onnx_runtime()
-    from piper import PiperVoice
+    folder = download("rhasspy/piper-voices", [f"{name}.*"])
+    session = cpu_session(folder / f"{name}.onnx", threads=1)
+    from piper import PiperConfig, PiperVoice
 
-    voice = PiperVoice.load(download("rhasspy/piper-voices", [f"{name}.*"]) / f"{name}.onnx")
+    config = PiperConfig.from_dict(json.loads((folder / f"{name}.onnx.json").read_bytes()))
+    voice = PiperVoice(session, config)
     pauses = np.random.default_rng(1).uniform(0.2, 1.0, len(sentences))
     pieces, times, now = [], [], 0.0
     for sentence, pause in zip(sentences, pauses, strict=True):

@@ -33,7 +33,8 @@ def words_by(script):
     whisper = SimpleNamespace(encode=lambda window: Encoded(window, None))
     window = Window([Stretch(0, 0, 20, np.zeros(20 * RATE, np.float32))])
     listener = Scripted(whisper, None, "en", Path("talk.mp4"), Lexicon(Terms(), list))
-    return [word for heard in listener.hear([whisper.encode(window)]) for word in heard.words]
+    [parts] = listener.hear([whisper.encode(window)])
+    return [word for heard in parts for word in heard.words]
 
 
 def heard_by(script):

@@ -48,7 +48,7 @@ def convert(original: Path, folder: Path) -> None:
 
 
 def _save(spec: Any, settings: dict[str, Any], tokenizer: Any, kind: str, folder: Path) -> None:
-    spec.register_vocabulary(_vocabulary(tokenizer, settings["vocab_size"]))
+    spec.register_vocabulary(vocabulary_of(tokenizer, settings["vocab_size"]))
     _set_decoding(spec.config, settings, tokenizer)
     spec.validate()
     spec.optimize(kind)
@@ -135,7 +135,7 @@ def _tokenizer(original: Path) -> Any:
     return parts
 
 
-def _vocabulary(tokenizer: Any, size: int) -> list[str]:
+def vocabulary_of(tokenizer: Any, size: int) -> list[str]:
     """Older tokenisers leave out the timestamps, which come last."""
     ids = tokenizer.get_vocab()
     tokens = sorted(ids, key=ids.get)[:size]

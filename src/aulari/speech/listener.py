@@ -1,12 +1,14 @@
 """Hearing windows: greedily and in batches, then again where Whisper failed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from aulari.runtime.languages import base_language
 from aulari.runtime.progress import warn
+from aulari.runtime.threads import in_order
 from aulari.speech.biasing import Heard, try_guesses
 from aulari.speech.terms import Lexicon
 from aulari.speech.troubles import find_trouble
@@ -36,13 +38,22 @@ class Listener:
     language: str
     path: Path
     lexicon: Lexicon
+    warns: bool = True
 
-    def hear(self, batch: Sequence[Encoded], retries: int = RETRIES) -> list[Heard]:
+    def hear_all(self, windows: Iterator[Encoded]) -> Iterator[tuple[Encoded, list[Heard]]]:
+        """All threads encode each window. Then each worker decodes a batch of them."""
+        size, workers = self.whisper.batch, self.whisper.workers
+        while ready := list(islice(windows, size * workers)):
+            batches = [ready[at : at + size] for at in range(0, len(ready), size)]
+            heard = list(chain.from_iterable(in_order(self.hear, batches, workers)))
+            yield from zip(ready, heard, strict=True)
+
+    def hear(self, batch: Sequence[Encoded], retries: int = RETRIES) -> list[list[Heard]]:
+        """For each window, the parts in which it was heard."""
         decoded = self.decode(batch, beam=1 if retries == RETRIES else BEAM_ON_RETRY)
         return [
-            heard
+            self._checked(encoded, pieces, retries)
             for encoded, pieces in zip(batch, decoded, strict=True)
-            for heard in self._checked(encoded, pieces, retries)
         ]
 
     def decode(self, batch: Sequence[Encoded], beam: int) -> list[list[Piece]]:
@@ -61,9 +72,9 @@ class Listener:
         window = encoded.window
         if trouble := find_trouble(window, pieces):
             if retries and pieces and window.seconds > MIN_SECONDS_TO_HALVE:
-                parts = window.halves(trouble.at)
-                return self.hear(list(map(self.whisper.encode, parts)), retries - 1)
-            if trouble.remark:
+                parts = list(map(self.whisper.encode, window.halves(trouble.at)))
+                return list(chain.from_iterable(self.hear(parts, retries - 1)))
+            if trouble.remark and self.warns:
                 warn(
                     f"{self.path}: the recogniser {trouble.remark} between {clock(window.start)} "
                     f"and {clock(window.end)}. Check that stretch."

@@ -6,6 +6,7 @@ from pathlib import Path
 from aulari.runtime.devices import choose_device
 from aulari.runtime.errors import InputError
 from aulari.runtime.progress import warn
+from aulari.speech.adapted import Adapted, read_adapted
 from aulari.speech.whisper import Whisper
 from aulari.store.hub import ConversionError, ConvertedModels, HubError, download, is_hub_name
 
@@ -51,8 +52,19 @@ def official_size(name: str) -> str | None:
     return size if size in SIZES + _ENGLISH_ONLY else None
 
 
+def origin_of(name: str) -> Adapted:
+    """What can be told of a model without fetching it."""
+    if (size := official_size(name)) or not Path(name).is_dir():
+        return Adapted(size)
+    try:
+        return read_adapted(Path(name))
+    except InputError as error:
+        raise RecogniserError(str(error)) from error
+
+
 def whisper_folder(name: str) -> Path:
     """The folder of `name` in CTranslate2's format, made on first use."""
+    origin_of(name)
     try:
         if size := official_size(name):
             return _CACHE.from_hub(f"openai/whisper-{size}", _download, _convert)

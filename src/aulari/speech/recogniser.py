@@ -8,15 +8,16 @@ from pathlib import Path
 
 from aulari.runtime.languages import base_language
 from aulari.runtime.progress import task, warn
-from aulari.runtime.threads import in_order, thread_count
+from aulari.runtime.threads import thread_count
 from aulari.speech.ability import weakness
+from aulari.speech.adapted import Adapted
 from aulari.speech.audio import Recording
 from aulari.speech.biasing import Heard, with_terms
 from aulari.speech.listener import Listener
-from aulari.speech.models import DEFAULT_MODEL, RecogniserError, load_whisper, official_size
+from aulari.speech.models import DEFAULT_MODEL, RecogniserError, load_whisper, origin_of
 from aulari.speech.terms import Lexicon, Terms
 from aulari.speech.timing import time_words
-from aulari.speech.whisper import Encoded, Whisper
+from aulari.speech.whisper import Encoded, Whisper, whisper_code
 from aulari.speech.windows import find_speech, pack
 from aulari.subtitles import Word
 
@@ -39,8 +40,18 @@ class Recogniser:
 
     def detect_language(self, recording: Recording) -> str | None:
         """The language at the start of `recording`; None if nobody speaks."""
+        votes, _ = self.weigh_languages(recording)
+        if not votes:
+            return None
+        best = max(votes, key=votes.__getitem__)
+        if votes[best] < UNSURE_OF_LANGUAGE:
+            warn(f"The language of {recording.path} is unclear. If it is not {best}, give --from.")
+        return base_language(best)
+
+    def weigh_languages(self, recording: Recording) -> tuple[dict[str, float], list[Encoded]]:
+        """The probability of each language at the start, and the windows that told."""
         votes: Counter[str] = Counter()
-        windows, seen = self._windows(recording), []
+        windows, seen = self.windows(recording), []
         for encoded in islice(windows, WINDOWS_FOR_LANGUAGE):
             seen.append(encoded)
             is_multilingual = self._whisper.is_multilingual
@@ -49,12 +60,7 @@ class Recogniser:
             if max(probabilities.values()) > SURE_OF_LANGUAGE:
                 break
         self._begun = recording, chain(seen, windows)
-        if not votes:
-            return None
-        best = max(votes, key=votes.__getitem__)
-        if votes[best] < UNSURE_OF_LANGUAGE * votes.total():
-            warn(f"The language of {recording.path} is unclear. If it is not {best}, give --from.")
-        return base_language(best)
+        return {code: vote / votes.total() for code, vote in votes.items()}, seen
 
     def transcribe(
         self,
@@ -65,10 +71,10 @@ class Recogniser:
         into_english: bool = False,
     ) -> list[Word]:
         """The words spoken in `recording`, with their times and confidences."""
-        size = official_size(self.name)
-        if size and language not in self._warned:
+        if self.origin.size and language not in self._warned:
             self._warned.add(language)
-            if warning := weakness(size, language):
+            is_adapted = whisper_code(language) in self.origin.languages
+            if not is_adapted and (warning := weakness(self.origin.size, language)):
                 warn(warning)
         return self._hear(recording, language, terms, into_english)
 
@@ -80,31 +86,26 @@ class Recogniser:
         self, recording: Recording, language: str, terms: Terms, into_english: bool = False
     ) -> list[Word]:
         heard: list[Heard] = []
-        windows = self._windows(recording)
+        windows = self.windows(recording)
         if not (first := list(islice(windows, 1))):
             return []
-        whisper, listener = self._whisper, self._listener(recording, language, terms, into_english)
-        windows, done = chain(first, windows), 0.0
+        listener, done = self.listener(recording, language, terms, into_english), 0.0
         with task(f"Transcribing {recording.path.name}", recording.seconds) as advance:
-            # All threads encode each window. Then each worker decodes a batch of them.
-            while ready := list(islice(windows, whisper.batch * whisper.workers)):
-                batches = [
-                    ready[at : at + whisper.batch] for at in range(0, len(ready), whisper.batch)
-                ]
-                heard += chain.from_iterable(in_order(listener.hear, batches, whisper.workers))
-                advance(ready[-1].window.end - done)
-                done = ready[-1].window.end
+            for encoded, parts in listener.hear_all(chain(first, windows)):
+                heard += parts
+                advance(encoded.window.end - done)
+                done = encoded.window.end
         return with_terms(heard, listener.lexicon.terms)
 
-    def _listener(
-        self, recording: Recording, language: str, terms: Terms, into_english: bool
+    def listener(
+        self, recording: Recording, language: str, terms: Terms, into_english: bool = False
     ) -> Listener:
         if not (voice := self._whisper.voice(language, into_english)):
             raise RecogniserError(
                 f"The recogniser {self.name} does not know the language {language}. "
                 "Check --from, or choose another with --asr."
             )
-        size = official_size(self.name)
+        size = self.origin.size
         if into_english and size == "large-v3-turbo" and base_language(language) != "en":
             raise RecogniserError(
                 f"Whisper {size} was not trained to translate. Choose medium or large-v3."
@@ -112,12 +113,16 @@ class Recogniser:
         written, lexicon = "en" if into_english else language, Lexicon(terms, voice.encode)
         return Listener(self._whisper, voice, written, recording.path, lexicon)
 
-    def _windows(self, recording: Recording) -> Iterator[Encoded]:
+    def windows(self, recording: Recording) -> Iterator[Encoded]:
         """Those that were encoded to tell the language are not encoded again."""
         begun, self._begun = self._begun, None
         if begun and begun[0] is recording:
             return begun[1]
         return (self._whisper.encode(window) for window in pack(find_speech(recording.samples())))
+
+    @cached_property
+    def origin(self) -> Adapted:
+        return origin_of(self.name)
 
     @cached_property
     def _whisper(self) -> Whisper:

@@ -37,7 +37,7 @@ class WrongTextError(InputError):
 
 def time_words(text: str, heard: Sequence[Word], language: str, recording: Recording) -> list[Word]:
     """Every word of `text` as it is written, timed by what was `heard`."""
-    written, speech = list(_words(text, language)), _Speech(heard)
+    written, speech = list(written_words(text, language)), _Speech(heard)
     letters = [sounds(word.text) for word in written]
     edges = np.array([0, *accumulate(map(len, letters))])
     matches = match_letters(letters, speech.letters)
@@ -103,7 +103,8 @@ class _Speech:
         return np.asarray(np.interp(within, self._positions, self._seconds))
 
 
-def _words(text: str, language: str) -> Iterator[Word]:
+def written_words(text: str, language: str) -> Iterator[Word]:
+    """In a language without spaces, each character is one."""
     for _, markup in split_words(escape(text)):
         word = Word(markup)
         parts = [] if is_spaced(language) else _CHARACTER.findall(word.text)

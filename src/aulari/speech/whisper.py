@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from aulari.runtime.devices import allow_avx512_in_ctranslate2
 from aulari.runtime.languages import base_language
 from aulari.runtime.onnx import cpu_session
+from aulari.speech.adapted import decoder_folder, read_adapted
 from aulari.speech.audio import RATE, Samples
 from aulari.speech.windows import WINDOW_SECONDS, Window
 
@@ -52,6 +53,7 @@ class Whisper:
     """`voice` is always what `voice()` gave: a tokeniser that knows the language and the task."""
 
     def __init__(self, folder: Path, device: str, threads: int) -> None:
+        import ctranslate2
         from faster_whisper import WhisperModel
 
         allow_avx512_in_ctranslate2()
@@ -59,13 +61,24 @@ class Whisper:
         self.workers = min(threads, MAX_WORKERS) if is_split else 1
         self.batch = 4 if device == "cpu" else 16
         self._encoder = cpu_session(folder / CPU_ENCODER, threads) if is_split else None
+        precision = "int8" if device == "cpu" else "float16"
         self._model = WhisperModel(
             str((folder / CPU_ENCODER).parent if is_split else folder),
             device,
-            compute_type="int8" if device == "cpu" else "float16",
+            compute_type=precision,
             cpu_threads=threads // self.workers,
             num_workers=self.workers,
         )
+        self._adapted = {
+            code: ctranslate2.models.Whisper(
+                str(decoder_folder(folder, code)),
+                device,
+                compute_type=precision,
+                intra_threads=threads // self.workers,
+                inter_threads=self.workers,
+            )
+            for code in read_adapted(folder).languages
+        }
         self.is_multilingual: bool = self._model.model.is_multilingual
         if device == "cuda":  # Its libraries are looked for only on first use.
             self._states(np.zeros(RATE, np.float32))
@@ -74,8 +87,7 @@ class Whisper:
         """None for a language that the model does not know."""
         from faster_whisper.tokenizer import Tokenizer
 
-        code = _CODES.get(base_language(language), base_language(language))
-        pieces = self._model.hf_tokenizer
+        code, pieces = whisper_code(language), self._model.hf_tokenizer
         if code not in self._model.supported_languages or not pieces.token_to_id(f"<|{code}|>"):
             return None
         task = "translate" if into_english else "transcribe"
@@ -93,20 +105,19 @@ class Whisper:
         self, batch: Sequence[Encoded], voice: Any, beam: int = 1, before: str = ""
     ) -> list[Tokens]:
         """The text of each window, as if it followed `before`; none if it holds no speech."""
-        results = self._model.model.generate(
-            _stacked(batch),
-            [[*self._prompt(voice, before), voice.no_timestamps]] * len(batch),
-            beam_size=beam,
-            max_length=2 * MAX_TOKENS,
-            return_scores=True,
-            return_no_speech_prob=True,
-        )
+        original, decoder = self._model.model, self._decoder(voice)
+        prompt = [*self._prompt(voice, before), voice.no_timestamps]
+        if decoder is original:
+            return [_text(one, voice) for one in _generate(original, batch, prompt, beam)]
+        # An adapted decoder has heard nothing but speech, so the original takes what may be none.
+        firsts = _generate(original, batch, prompt, length=len(prompt) + 1)
         return [
             [token for token in result.sequences_ids[0] if token < voice.eot]
-            if result.no_speech_prob < NO_SPEECH_PROBABILITY
-            or result.scores[0] > LOW_LOG_PROBABILITY
-            else []
-            for result in results
+            if first.no_speech_prob < NO_SPEECH_PROBABILITY
+            else _text(_generate(original, [encoded], prompt, beam)[0], voice)
+            for encoded, first, result in zip(
+                batch, firsts, _generate(decoder, batch, prompt, beam), strict=True
+            )
         ]
 
     def log_probabilities(
@@ -136,7 +147,12 @@ class Whisper:
         self, encoded: Encoded, tokens: Tokens, voice: Any, before: str, frames: int
     ) -> Any:
         prompt = self._prompt(voice, before, room=2 * MAX_TOKENS - len(tokens) - 2)
-        return self._model.model.align(_stacked([encoded]), prompt, [tokens], frames)[0]
+        return self._decoder(voice).align(_stacked([encoded]), prompt, [tokens], frames)[0]
+
+    def _decoder(self, voice: Any) -> Any:
+        if self.is_multilingual and voice.task == voice.translate:
+            return self._model.model
+        return self._adapted.get(voice.language_code, self._model.model)
 
     def _prompt(self, voice: Any, before: str, room: int = MAX_TOKENS) -> Tokens:
         start: Tokens = voice.sot_sequence
@@ -154,6 +170,34 @@ class Whisper:
         else:
             states = self._model.model.encode(StorageView.from_array(features), to_cpu=True)
         return np.array(states).reshape(states.shape[1:])
+
+
+def whisper_code(language: str) -> str:
+    return _CODES.get(base_language(language), base_language(language))
+
+
+def _generate(
+    decoder: Any,
+    batch: Sequence[Encoded],
+    prompt: Tokens,
+    beam: int = 1,
+    length: int = 2 * MAX_TOKENS,
+) -> Any:
+    return decoder.generate(
+        _stacked(batch),
+        [prompt] * len(batch),
+        beam_size=beam,
+        max_length=length,
+        return_scores=True,
+        return_no_speech_prob=True,
+    )
+
+
+def _text(result: Any, voice: Any) -> Tokens:
+    is_speech = (
+        result.no_speech_prob < NO_SPEECH_PROBABILITY or result.scores[0] > LOW_LOG_PROBABILITY
+    )
+    return [token for token in result.sequences_ids[0] if token < voice.eot] if is_speech else []
 
 
 def _logs(forced: Any) -> list[float]:

@@ -92,7 +92,7 @@ def main() -> None:
     files.append(write_workbook(folder / "a.xlsx", pairs()))
     rows = [measure(path.suffix[1:].upper(), path, READ) for path in files]
     for path in files[0], write(folder / "large.tmx", tmx(pairs(5))):
-        rows.append(measure("TMX, only streamed", path, STREAM))
+        rows.append(measure("TMX, parsed without keeping the pairs", path, STREAM))
     print_table(rows)
 
 

@@ -54,7 +54,9 @@ def read_videos(name: Path, videos: list[Video], source: str, target: str) -> Co
         )
     if halves:
         progress.warn(f"Left out, with no subtitles in the other language: {_listed(halves)}.")
-    sources, targets, shown = [], [], 0
+    sources: list[str] = []
+    targets: list[str] = []
+    shown = 0
     with progress.task("Pairing subtitles", len(whole)) as advance:
         for files in whole:
             try:

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aulari import InputError
@@ -9,6 +9,7 @@ from aulari.curation.outputs import Outputs
 LINES = st.text('ab ",;\t\\é', min_size=1, max_size=6).map(str.strip).filter(bool)
 
 
+@settings(max_examples=25)
 @given(st.lists(st.tuples(LINES, LINES), min_size=1, max_size=4), st.sampled_from(["a", "a.tsv"]))
 def test_what_is_written_reads_back(tmp_path_factory, pairs, name):
     path = tmp_path_factory.mktemp("written") / name

@@ -98,10 +98,12 @@ def _cross_entropies(training: Sentences, text: Sentences, size: int) -> Float64
 def _scores(
     training: Sentences, text: Sentences, size: int, settings: KneserNey, words: int
 ) -> Float32Array:
-    """Those of the vocabulary's `words` that `training` lacks share one word's probability."""
+    """What smoothing spreads evenly is spread over the vocabulary's `words`, seen or not."""
     model = estimate(training, size, settings)
     is_unseen = np.bincount(training.words, minlength=size) == 0
     is_unseen[: len(RESERVED)] = False
-    seen = size - len(RESERVED) - int(is_unseen.sum())
-    model.all.log_prob[:size][is_unseen] -= math.log(max(words - seen, 1))
+    if is_unseen.any():
+        unigrams = model.all.log_prob[:size]
+        floor, seen = np.exp(unigrams[is_unseen][0]), size - is_unseen.sum() - len(RESERVED)
+        unigrams[:] = np.log(np.exp(unigrams) - floor * (1 - (seen + 2) / (words + 2)))
     return score_words(build_automaton([model]), text)

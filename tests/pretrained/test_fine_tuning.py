@@ -51,8 +51,7 @@ def test_it_learns_to_read_and_write_new_characters_and_can_be_adapted_again(es_
     text = course(new_source="πerro", new_target="dñg^º")
     first, told = adapt(original, tmp_path / "first", text)
     assert first.translate(text.source) == text.target
-    losses = [each["loss"] for each in told["runs"][0]["validations"]]
-    assert losses[-1] < losses[0] / 4
+    assert told["runs"][0]["validations"][-1]["loss"] < 0.1
     shutil.rmtree(original)
 
     text.target[:6] = [line.replace("cat", "cat§") for line in text.target[:6]]
@@ -89,7 +88,7 @@ def test_it_refuses_an_export_and_a_pair_that_the_model_lacks(es_en, tmp_path):
     PretrainedModel.open(es_en).export_ctranslate2(tmp_path / "exported")
     with pytest.raises(InputError, match="only in 8 bits"):
         adapt(tmp_path / "exported", tmp_path / "a", course())
-    with pytest.raises(InputError, match="Basque|eu"):
+    with pytest.raises(InputError, match=r"Basque|eu"):
         adapt(es_en, tmp_path / "b", course(), ("es", "eu"))
 
 

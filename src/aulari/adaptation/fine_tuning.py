@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from aulari.runtime.settings import bounded, filled
+from aulari.runtime.settings import AUTO, bounded, filled
 from aulari.trainer.settings import Learning
 
 _USUAL_PIECES = 100_000
@@ -11,10 +11,10 @@ _USUAL_PIECES = 100_000
 
 @dataclass(frozen=True)
 class FineTuning:
-    keep: float = bounded(0.3, 0, 0.9)
+    keep: float = bounded(AUTO, 0, 0.9)
     """How much to hold on to the general domain: the old weights' share in the new model."""
     learning: Learning = field(
-        default=Learning(weight_decay=0, shortlist=False, validations=2, averaging=0.2)
+        default=Learning(weight_decay=0, shortlist=False, validations=1, averaging=0.2)
     )
 
     def scheduled(

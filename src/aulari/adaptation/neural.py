@@ -8,7 +8,14 @@ import torch
 from safetensors.torch import load
 
 from aulari.adaptation.fine_tuning import FineTuning
-from aulari.adaptation.running import affordable_pieces, fine_tune, keeping, to_learn, training_team
+from aulari.adaptation.running import (
+    Tuned,
+    affordable_pieces,
+    fine_tune,
+    to_learn,
+    to_validate,
+    training_team,
+)
 from aulari.corpus.arrays import Bitext
 from aulari.corpus.files import ParallelText
 from aulari.neural import NeuralModel
@@ -26,13 +33,13 @@ from aulari.systems.neural import packaged, summary, validation
 from aulari.systems.run import Run
 from aulari.text.tokens import split_on_spaces, tokenize
 from aulari.text.vocabulary import END
-from aulari.trainer.checkpoint import History
 from aulari.trainer.team import Team
 
 _EPOCHS = 4
-_RATE = 0.002
+_RATE = 0.0015
 """At a width of 192."""
-_DROPOUT = 0.2
+_DROPOUT = 0.1
+_VALIDATION_PAIRS = 500
 _CLOSING_SECONDS = 3
 
 
@@ -42,37 +49,29 @@ class _Course(NamedTuple):
     dev: ParallelText
 
 
-class _Tuned(NamedTuple):
-    network: Network
-    settings: FineTuning
-    history: History
-
-
 def adapt_network(
     model: NeuralModel, text: ParallelText, dev: ParallelText, settings: FineTuning, run: Run
 ) -> tuple[NeuralModel, dict[str, Any]]:
     """A new model, and how it was made. The networks of an ensemble share the time."""
     speller, corpus, _ = course = _course(model.speller, text, dev)
-    count, tuned = len(model.members), []
+    count, networks, runs = len(model.members), [], []
     with training_team(run) as team:
         for n, member in enumerate(model.members):
             own = run.part(1 / (count - n))._replace(
                 minutes=run.minutes and run.minutes / count, seed=run.seed * count + n
             )
-            tuned.append(_tuned(member, model.speller, course, settings, own, team))
+            network, tuned = _tuned(member, model.speller, course, settings, own, team)
+            networks.append((member.shape, network))
+            runs.append(tuned)
     with run.stages.timed("exporting"):
         listed = shortlisted(model) if model.compiled else set()
         in_targets = np.array([name in listed for name in speller.names])
         in_targets[END] = in_targets[corpus.target.words] = True
         longest = max(model.longest_source, int(np.quantile(corpus.source.lengths, 0.999)) + 2)
-        adapted = packaged(
-            replace(model, speller=speller, longest_source=longest),
-            [(old.shape, new.network) for old, new in zip(model.members, tuned, strict=True)],
-            in_targets,
-            [each.history for each in tuned],
-        )
-    runs = [summary(each.history) for each in tuned]
-    return adapted, {"fine_tuning": asdict(tuned[0].settings), "runs": runs}
+        grown = replace(model, speller=speller, longest_source=longest)
+        adapted = packaged(grown, networks, in_targets, [each.history for each in runs])
+    told = [summary(each.history) | {"keep": each.settings.keep} for each in runs]
+    return adapted, {"fine_tuning": asdict(runs[0].settings), "runs": told}
 
 
 def _course(old: Speller, text: ParallelText, dev: ParallelText) -> _Course:
@@ -81,12 +80,16 @@ def _course(old: Speller, text: ParallelText, dev: ParallelText) -> _Course:
     speller = old.grown(pairs)
     numbers = {name: n for n, name in enumerate(speller.names)}
     cut = [(speller.cut(source), speller.cut(target)) for source, target in pairs]
-    return _Course(speller, to_learn(cut, numbers.__getitem__, MAX_PIECES), dev)
+    return _Course(
+        speller,
+        to_learn(cut, numbers.__getitem__, MAX_PIECES),
+        to_validate(dev, text, _VALIDATION_PAIRS),
+    )
 
 
 def _tuned(
     member: Member, old: Speller, course: _Course, settings: FineTuning, run: Run, team: Team
-) -> _Tuned:
+) -> tuple[Network, Tuned]:
     speller, corpus, dev = course
     precision = choose_precision(settings.learning.precision, team.device)
     settings = replace(settings, learning=replace(settings.learning, precision=precision))
@@ -103,14 +106,17 @@ def _tuned(
     network.to(team.device).eval()
     validate = validation(network, speller, dev, run.threads)
     task = Specialising(network, examples_as_attended(corpus, network), settings.learning, validate)
-    inputs = fingerprint(member.weights.seal, corpus, dev)
     known = set(old.names)
     new = [n for n, name in enumerate(speller.names) if is_byte(name) or name not in known]
-    with keeping(network.parameters(), settings.keep):
-        history = fine_tune(task, settings, run, team, inputs, _CLOSING_SECONDS)
-        learnt = network.embedding.data[new].clone()
-    network.embedding.data[new] = learnt
-    return _Tuned(network, settings, history)
+    return network, fine_tune(
+        task,
+        settings,
+        run,
+        team,
+        inputs=fingerprint(member.weights.seal, corpus, dev),
+        closing=_CLOSING_SECONDS,
+        new_rows={"embedding": new},
+    )
 
 
 def _weights(member: Member, old: Speller, speller: Speller) -> dict[str, torch.Tensor]:

@@ -13,9 +13,9 @@ from aulari.adaptation.running import (
     Pair,
     affordable_pieces,
     fine_tune,
-    keeping,
     numbered,
     to_learn,
+    to_validate,
     training_team,
 )
 from aulari.corpus.files import ParallelText
@@ -58,12 +58,12 @@ def adapt_pretrained(
     folder: Path,
 ) -> dict[str, Any]:
     """Fills the empty `folder` with a model for this pair. Returns how it was made."""
-    if not _translates(model, languages):
+    if settings.keep == AUTO and not _translates(model, languages):
         settings = replace(settings, keep=0)
+    settings = replace(settings, learning=replace(settings.learning, optimizer="adam"))
     model = model.for_pair(*languages)
     original = model.original()
-    step = len(dev.source) // _VALIDATION_PAIRS + 1
-    pairs, held = _tokenized(text), _tokenized(dev)[::step]
+    pairs, held = _tokenized(text), _tokenized(to_validate(dev, text, _VALIDATION_PAIRS))
     card = replace(model.card, characters=_characters(model, pairs))
     try:
         (folder / WEIGHTS).mkdir()
@@ -132,9 +132,7 @@ def _train(
     with training_team(run) as team:
         name = "dropout_rate" if card.family == "t5" else "dropout"
         loaded = load_network(original, **{name: dropout}).to(team.device)
-        settings = replace(
-            settings, learning=replace(settings.learning, optimizer="adam")
-        ).scheduled(
+        settings = settings.scheduled(
             sum(len(target) for _, target in cut[0]),
             affordable_pieces(loaded.num_parameters(), "float32", run, team),
             epochs=_EPOCHS,
@@ -147,11 +145,17 @@ def _train(
         text = to_learn(cut[0], network.id_of, too_long)
         dev = numbered(cut[1], network.id_of, too_long)
         forced = len(model.direction(None, None).prefix)
-        task = Tuning(network, text, dev, forced, settings.learning)
-        inputs = fingerprint(text, dev, *(w.detach().cpu().numpy() for w in network.parameters()))
-        closing = 3 + _CLOSING_SECONDS_FOR_A_WEIGHT * loaded.num_parameters()
-        with keeping((each for each in loaded.parameters() if each.requires_grad), settings.keep):
-            history = fine_tune(task, settings, run, team, inputs, closing)
+        task = Tuning(network.eval(), text, dev, forced, settings.learning)
+        weights = (each.detach().cpu().numpy() for each in network.parameters())
+        history, settings = fine_tune(
+            task,
+            settings,
+            run,
+            team,
+            inputs=fingerprint(text, dev, *weights),
+            closing=3 + _CLOSING_SECONDS_FOR_A_WEIGHT * loaded.num_parameters(),
+            new_rows=network.new_rows,
+        )
     network.save(folder)
     return {"fine_tuning": asdict(settings), "runs": [_summary(history)]}
 

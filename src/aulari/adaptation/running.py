@@ -2,25 +2,42 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
 
 import torch
 
 from aulari.adaptation.fine_tuning import FineTuning
 from aulari.corpus.arrays import Bitext
+from aulari.corpus.files import ParallelText
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
+from aulari.runtime.settings import AUTO
 from aulari.store.arrays import fingerprint
+from aulari.systems.data import spaced
 from aulari.systems.run import Run
 from aulari.systems.sizing import Machine
 from aulari.text.vocabulary import number
 from aulari.trainer.checkpoint import History
 from aulari.trainer.loop import Task, Trainer
 from aulari.trainer.process import torch_threads
+from aulari.trainer.settings import Learning
 from aulari.trainer.team import Team, join_team
 
 Pair = tuple[list[str], list[str]]
+
+_FEWEST_TO_VALIDATE = 30
+_KEEPS = 0.3, 0.15
+_GAIN_GIVEN_UP = 0.2
+"""The share of the gain on the course that may go, for the sake of the general domain."""
+
+
+class Tuned(NamedTuple):
+    history: History
+    settings: FineTuning
+    """With the share that was kept."""
 
 
 @contextmanager
@@ -50,31 +67,80 @@ def to_learn(pairs: Sequence[Pair], id_of: Callable[[str], int], too_long: int) 
 
 def affordable_pieces(weights: int, precision: str, run: Run, team: Team) -> float:
     """Roughly how many so many weights can learn from in the run's minutes."""
-    machine = team.leaders(Machine(team.device.type == "cuda", precision, run.threads, team.size))
+    machine = Machine(team.device.type == "cuda", precision, run.threads, team.size)
     return 60 * (run.minutes or math.inf) * machine.products_a_second / (3 * weights)
 
 
+def to_validate(dev: ParallelText, text: ParallelText, most: int) -> ParallelText:
+    """Too few pairs would leave all to chance, so some of the text is added to them."""
+    more = spaced(text, max(_FEWEST_TO_VALIDATE - len(dev.source), 0))
+    return ParallelText(*([*a, *b] for a, b in zip(spaced(dev, most), more, strict=True)))
+
+
 def fine_tune(
-    task: Task, settings: FineTuning, run: Run, team: Team, inputs: str, closing: float
-) -> History:
-    """`inputs` is a fingerprint of the network and its text. `closing` is seconds to leave over."""
-    if team.leaders(inputs) != inputs:
-        raise InputError(
-            f"Process {team.rank} has another model or corpus than process 0. Give all the same."
-        )
-    key = fingerprint(inputs, settings.learning, run.seed, run.minutes, team.size)
-    checkpoint = run.stages.place("checkpoint", key) if team.rank == 0 else None
+    task: Task,
+    settings: FineTuning,
+    run: Run,
+    team: Team,
+    *,
+    inputs: str,
+    closing: float,
+    new_rows: Mapping[str, list[int] | slice],
+) -> Tuned:
+    """Trains, and then takes the weights a share of the way back (Wortsman et al. 2022).
+
+    `inputs` is a fingerprint of the network and its text, and `closing` the seconds to leave over.
+    `new_rows`, by the names of their weights, have nothing to go back to.
+    """
     with run.stages.timed("training"):
-        trainer = Trainer(task, settings.learning, team, [run.seed])
-        left = run.deadline - time.monotonic()
-        seconds = max(left - closing, left / 2, 1) if math.isfinite(left) else None
-        return trainer.run(checkpoint, seconds, is_trained=True)
+        named = {name: w for name, w in task.network.named_parameters() if w.requires_grad}
+        old = {name: weight.detach().clone() for name, weight in named.items()}
+        started, before = time.monotonic(), task.validate()
+        progress.remark(f"Epoch 0.0, validation score {before:.2f}")
+        closing += (time.monotonic() - started) * (1 + len(_KEEPS))
+        key = fingerprint(inputs, settings.learning, run.seed, run.minutes)
+        history = _train(task, settings.learning, run, team, key, closing)
+        for name, rows in new_rows.items():
+            old[name][rows] = named[name].detach()[rows]
+        way_back = _WayBack(task, [(named[name], old[name]) for name in named])
+        keep = settings.keep
+        if keep == AUTO:
+            scores = {share: way_back.score_at(share) for share in _KEEPS}
+            keep = largest_share(before, scores | {0: max(score for _, score in history.scores)})
+        way_back.go_to(keep)
+    history.scores.insert(0, (0, before))
+    return Tuned(history, replace(settings, keep=keep))
 
 
-@contextmanager
-def keeping(weights: Iterable[torch.Tensor], share: float) -> Iterator[None]:
-    """Afterwards the weights go this share of the way back (Wortsman et al. 2022)."""
-    starts = [(weight, weight.detach().clone()) for weight in weights if share]
-    yield
-    for weight, start in starts:
-        weight.data.lerp_(start, share)
+def largest_share(before: float, scores: Mapping[float, float]) -> float:
+    """Of those that lose little. Going back can undo even a term that the course is full of."""
+    best = max(scores.values())
+    least = best - _GAIN_GIVEN_UP * max(best - before, 0)
+    return max(share for share, score in scores.items() if score >= least)
+
+
+def _train(
+    task: Task, learning: Learning, run: Run, team: Team, key: str, closing: float
+) -> History:
+    trainer, left = Trainer(task, learning, team, [run.seed]), run.deadline - time.monotonic()
+    seconds = max(left - closing, left / 4, 1) if math.isfinite(left) else None
+    return trainer.run(run.stages.place("checkpoint", key), seconds)
+
+
+class _WayBack:
+    """The line from a network's weights to its old ones."""
+
+    def __init__(self, task: Task, weights: list[tuple[torch.Tensor, torch.Tensor]]) -> None:
+        self._task, self._weights, self._share = task, weights, 0.0
+
+    def go_to(self, share: float) -> None:
+        for weight, old in self._weights:
+            weight.data.lerp_(old, (share - self._share) / (1 - self._share))
+        self._share = share
+        self._task.weights_changed()
+
+    def score_at(self, share: float) -> float:
+        self.go_to(share)
+        score = self._task.validate()
+        progress.remark(f"With keep={share}, validation score {score:.2f}")
+        return score

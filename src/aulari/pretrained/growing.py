@@ -43,6 +43,8 @@ class GrownNetwork(nn.Module):
         if hasattr(model, "final_logits_bias"):
             bias = self._own["final_logits_bias"] = model.final_logits_bias
             model.final_logits_bias = nn.functional.pad(bias, (0, len(self._added)))
+        self.new_rows = {"changes": slice(None)} if self._added else {}
+        """By the name of the weights that hold them."""
         if not self._added:
             return
         rows = [torch.from_numpy(each).to(model.device) for each in earlier.values()]

@@ -140,3 +140,54 @@ def test_help_loads_nothing_heavy():
     ).stdout.split()
     assert "aulari.cli.train" in loaded
     assert not {"numpy", "numba", "rich"} & set(loaded)
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(translate_command, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = "Mars is the red planet of the solar system."
+    texts = {"a.txt": f"{source}\n\nQuarterly\tdividends.\n", "a.srt": SRT, "a.md": f"# {source}\n"}
+    for name, text in (texts | {"m.en": f"{source}\n", "m.es": "Marte es rojizo.\n"}).items():
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+@pytest.mark.parametrize("kind", ["txt", "srt", "md"])
+def test_a_memory_serves_every_kind_of_file(model, files, kind):
+    invoke(f"a.{kind}", "-m", model, "--memory", "m", "-o", f"b.{kind}")
+    words = (files / f"b.{kind}").read_text().split()
+    assert [word for word in words if word[0].isalpha()][:3] == ["Marte", "es", "rojizo."]
+
+
+def test_confidence_stands_before_each_line_and_is_a_report_for_subtitles(model, files):
+    invoke("a.txt", "-m", model, "--memory", "m", "--confidence", "-o", "b.txt")
+    corrected, empty, strange = (files / "b.txt").read_text().splitlines()
+    assert (corrected, empty) == ("0.0\tMarte es rojizo.", "0.0\t")
+    assert float(strange.split("\t")[0]) > 20
+
+    command = "a.srt", "-m", model, "--confidence", "--quiet", "-o"
+    (sentence,) = json.loads(invoke(*command, "b.srt", "--json").stdout)["sentences"]
+    assert (sentence["start"], sentence["end"]) == (1, 5)
+    assert f"00:00:01  {sentence['translation']}\n" in invoke(*command, "c.srt").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("a.txt --memory m -o m.es", "a file of --memory"),
+        ("--memory -", "both be standard input"),
+        ("a.txt --memory m --score m.es", "Leave out --memory"),
+        ("a.srt --confidence", "Give -o"),
+        ("a.txt --confidence --json", "of a subtitle file"),
+        ("a.md --confidence", "plain text and subtitles"),
+        ("a.txt --confidence --nbest 2", "without --nbest"),
+    ],
+)
+def test_memory_and_confidence_are_refused_where_they_cannot_work(model, files, arguments, message):
+    with pytest.raises(InputError, match=message):
+        invoke("-m", model, *arguments.split())
+    assert (files / "m.es").read_text() == "Marte es rojizo.\n"

@@ -1,11 +1,13 @@
 import re
-from types import SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 
 import pytest
 
 
 class PhraseBook:
     """A translator that knows a few sentences, and gives any other back in capitals."""
+
+    training, corrections = MappingProxyType({}), ((), ())
 
     def __init__(self, known=None, source="en", target="es", is_neural=False):
         self.known, self.source, self.target = known or {}, source, target

@@ -79,6 +79,7 @@ def treacherous(doomed_node):
 
     class Treacherous:  # Defined here, so that it travels to the workers whole.
         source, target, calls = "en", "es", 0
+        training, corrections = {}, ((), ())
 
         def translate_aligned(self, texts):
             self.calls += 1

@@ -28,6 +28,12 @@ tokenized = click.option(
 glossary = click.option(
     "--glossary", metavar="FILE", help="Terms and their translations, as CSV or TSV."
 )
+memory = click.option(
+    "--memory",
+    multiple=True,
+    metavar="CORPUS",
+    help="Corrections to learn from first. Repeat it for more.",
+)
 norm = click.option(
     "--norm",
     default="ted",

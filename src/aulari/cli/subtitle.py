@@ -43,6 +43,12 @@ INTERRUPTED = 130
     "Default: NAME.pdf or NAME.pptx beside the recording.",
 )
 @options.glossary
+@options.memory
+@click.option(
+    "--confidence",
+    is_flag=True,
+    help="Beside each translation, write a report with its doubtful sentences first.",
+)
 @click.option(
     "--transcript",
     metavar="FILE",

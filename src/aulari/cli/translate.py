@@ -3,6 +3,7 @@
 import click
 
 from aulari.cli import options
+from aulari.runtime.errors import InputError
 
 
 @click.command("translate")
@@ -22,7 +23,15 @@ from aulari.cli import options
     metavar="TRANSLATIONS",
     help="Score these translations of the lines of INPUT, with a neural model.",
 )
+@click.option(
+    "--confidence",
+    is_flag=True,
+    help="Start each line with its expected TER and a tab. For subtitles, print the review time "
+    "and the sentences, the most doubtful first.",
+)
+@options.as_json
 @options.glossary
+@options.memory
 @options.norm
 @options.keep_times
 @options.settings
@@ -36,7 +45,10 @@ def translate_command(
     output: str,
     nbest: int | None,
     translations: str | None,
+    confidence: bool,
+    as_json: bool,
     glossary: str | None,
+    memory: tuple[str, ...],
     norm: str,
     keep_times: bool,
     settings: tuple[str, ...],
@@ -50,9 +62,21 @@ def translate_command(
     of file. INPUT is by default standard input.
     """
     from aulari.lecture.documents import translate_file
+    from aulari.lecture.memories import Memories, check_apart
+    from aulari.lecture.review import review_figures, review_table
     from aulari.runtime.settings import parse_assignments
+    from aulari.text.kinds import is_subtitle_file
     from aulari.translate import load
 
+    has_report = confidence and is_subtitle_file(text)
+    if has_report and output == "-":
+        raise InputError("--confidence prints a report, so the subtitles need a file. Give -o.")
+    if as_json and not has_report:
+        raise InputError("--json is for the report that --confidence makes of a subtitle file.")
+    if memory and translations:
+        raise InputError("--score asks the model alone. Leave out --memory.")
+    for name in memory:
+        check_apart(name, text, output, force)
     translator = load(
         models,
         source=source,
@@ -62,7 +86,13 @@ def translate_command(
         device=device,
         threads=threads,
     )
-    translate_file(
+    if memory:
+        memories = Memories(memory)
+        memories.check(translator.source, [translator.target], is_only_source=True)
+        translator = translator.with_memory(
+            memories.corrections(translator.source, translator.target)
+        )
+    review = translate_file(
         text,
         output,
         translator,
@@ -71,4 +101,10 @@ def translate_command(
         norm=norm,
         keep_times=keep_times,
         force=force,
+        confidence=confidence,
     )
+    if review and as_json:
+        options.print_json(review_figures(review))
+    elif review:
+        summary = f"Expected TER {review.expected_ter}; review about {review.minutes:,.0f} minutes."
+        options.print_table(review_table(review), "text", summary)

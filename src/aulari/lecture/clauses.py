@@ -2,7 +2,8 @@
 
 Speakers string clauses into sentences far longer than those that a network learned from, and it
 leaves parts of them out. It also does badly on text with no capital and no full stop, so those
-are added for it, and taken from its answer. A phrase-based engine needs neither kind of help.
+are added for it, and taken from its answer. A phrase-based engine needs neither kind of help,
+and a sentence that has been corrected gets neither.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from aulari.lecture.corrected import Passage
 from aulari.runtime.progress import task
 from aulari.runtime.threads import blocks
 from aulari.subtitles.breaks import BEFORE_CONJUNCTION, break_costs
@@ -50,23 +52,36 @@ class Translated(NamedTuple):
     """The translation, as markup."""
     links: list[tuple[int, int]]
     """(i, j): `words[j]` translates `sentence.words[i]`."""
+    expected_ter: float = 0.0
+    """If it was asked for."""
 
 
-def translate_sentences(sentences: Sequence[Sentence], translator: Translator) -> list[Translated]:
+def translate_sentences(
+    passages: Sequence[Passage], translator: Translator, *, confidence: bool
+) -> list[Translated]:
+    from aulari.translate.confidence import estimate
+
     translated = []
-    with task(f"Translating subtitles into {translator.target}", len(sentences)) as advance:
-        for block in blocks(len(sentences), SENTENCES_IN_A_BATCH):
-            batch = [_clauses(sentences[n], translator) for n in block]
+    with task(f"Translating subtitles into {translator.target}", len(passages)) as advance:
+        for block in blocks(len(passages), SENTENCES_IN_A_BATCH):
+            batch = [_clauses(passages[n], translator) for n in block]
             texts = [clause.text for clauses in batch for clause in clauses]
-            answers = iter(translator.translate_aligned(texts))
+            answers: Iterator[tuple[Translation, float]]
+            if confidence:
+                answers = iter(estimate(translator, texts))
+            else:
+                answers = ((answer, 0.0) for answer in translator.translate_aligned(texts))
             for n, clauses in zip(block, batch, strict=True):
-                translated.append(_joined(sentences[n], clauses, [*islice(answers, len(clauses))]))
+                own = list(islice(answers, len(clauses)))
+                translated.append(_joined(passages[n].sentence, clauses, own))
             advance(len(block))
     return translated
 
 
-def _clauses(sentence: Sentence, translator: Translator) -> list[_Clause]:
-    words = sentence.words
+def _clauses(passage: Passage, translator: Translator) -> list[_Clause]:
+    words = passage.sentence.words
+    if passage.is_corrected:
+        return [_Recalled(words, passage.as_learnt) if passage.as_learnt else _Clause(words)]
     is_bare = words[-1].text[-1].isalnum()
     if not (is_bare or len(words) > LONG_SENTENCE) or not translator.engine.spells:
         return [_Clause(words)]
@@ -94,10 +109,14 @@ def _cut(words: list[CueWord], language: str) -> Iterator[list[CueWord]]:
         yield words
 
 
-def _joined(sentence: Sentence, clauses: list[_Clause], answers: list[Translation]) -> Translated:
-    whole = Translated(sentence, [], [])
+def _joined(
+    sentence: Sentence, clauses: list[_Clause], answers: list[tuple[Translation, float]]
+) -> Translated:
+    from aulari.translate.confidence import overall_ter
+
+    whole = Translated(sentence, [], [], overall_ter((one.text, ter) for one, ter in answers))
     done = 0
-    for clause, answer in zip(clauses, answers, strict=True):
+    for clause, (answer, _) in zip(clauses, answers, strict=True):
         words, links = clause.read(answer)
         whole.links.extend((done + i, len(whole.words) + j) for i, j in links)
         whole.words.extend(words)
@@ -177,6 +196,20 @@ class _Clause:
         targets = _owners([plain(word) for word in words])
         links = [(i, j) for i, j in translation.links if i < len(sources) and j < len(targets)]
         return words, [(sources[i], targets[j]) for i, j in links]
+
+
+class _Recalled(_Clause):
+    """Words that are asked for as they were corrected. A style stays if all of them have it."""
+
+    def __init__(self, words: list[CueWord], as_learnt: str) -> None:
+        super().__init__([replace(word, markup=escape(word.text)) for word in words])
+        self.text = as_learnt
+        styles = [run.tags for word in words for run in parse(word.markup)]
+        self._style = [tag for tag in styles[0] if all(tag in tags for tags in styles)]
+
+    def read(self, translation: Translation) -> tuple[list[str], list[tuple[int, int]]]:
+        words, links = super().read(translation)
+        return [retag(word, lambda _: self._style) for word in words], links
 
 
 def _owners(words: Sequence[str]) -> list[int]:

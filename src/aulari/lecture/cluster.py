@@ -260,4 +260,4 @@ class _Worker:
                 return InputError(describe(error)), said
 
 
-_SHARE = "Every node must have the recordings, the models and the glossary under the same paths."
+_SHARE = "Every node must have the recordings, models, glossary and memory under the same paths."

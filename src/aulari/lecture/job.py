@@ -9,7 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from aulari.lecture.outcomes import DONE, SILENT, UP_TO_DATE, Outcome
-from aulari.lecture.outputs import Making, Outputs, Summary, hash_of_file, hash_of_text
+from aulari.lecture.outputs import Forecast, Making, Outputs, Summary, hash_of_file, hash_of_text
+from aulari.lecture.review import report_path, save_report
 from aulari.lecture.sidecars import SLIDES, TEXT, Folders, Sidecar, language_named
 from aulari.lecture.subtitling import UNDETERMINED, Subtitler, read_transcript
 from aulari.lecture.transcripts import Found, Search, Transcript
@@ -30,7 +31,7 @@ class Order:
 
     @cached_property
     def options(self) -> str:
-        """As in `Making`."""
+        """Those that are the same for every language."""
         settings, norm = self.subtitler.settings, self.subtitler.norm
         glossary = settings.glossary and _hash_if_file(settings.glossary)
         chosen = glossary or None, None if norm == TED else norm, settings.keep_times
@@ -57,8 +58,14 @@ class Job:
         language = self._subtitler.settings.source or outputs.language or UNDETERMINED
         if summary.state != self._state(language, _hashes(self._sidecars(outputs))):
             return False
+        if any(
+            self._lacks_report(outputs, outputs.path(tag))
+            for tag in self._subtitler.targets(language)
+        ):
+            return False
         self.outcome.status, self.outcome.language = UP_TO_DATE, language
         self.outcome.seconds, self.outcome.faults = summary.seconds, summary.faults
+        self.outcome.forecasts = summary.forecasts or {}
         return True
 
     def run(self, worker: Subtitler) -> Iterator[Path]:
@@ -80,26 +87,54 @@ class Job:
         for tag, path in paths.items():
             making = Making(transcript.origin)
             if tag != language:
-                making = Making(transcript.origin, True, self._order.options)
+                making = Making(transcript.origin, True, self._options(language, tag))
             if self._is_due(outputs, path, making, transcript):
                 source = transcript.load()
                 subtitles = source
                 if making.is_translation:
                     subtitles = worker.translate(source, tag, outputs.format)
+                    making = making._replace(forecast=_forecast(subtitles))
+                    report_path(path).unlink(missing_ok=True)  # It is of the last translation.
                 if digest := outputs.write(subtitles, path, making, self._order.force):
                     hashes[path] = digest
                     status = DONE if source.cues else SILENT
                     self.outcome.written.append(path)
                     self._count_faults(subtitles, tag)
                     yield path
+                    yield from self._report(subtitles, path)
+            elif making.is_translation and self._lacks_report(outputs, path):
+                again = worker.translate(transcript.load(), tag, outputs.format)
+                if hash_of_text(again.render(outputs.format)) == hash_of_file(path):
+                    status = DONE
+                    yield from self._report(again, path)
+                else:
+                    warn(f"{path} was translated otherwise. For a report, renew it with --force.")
+            if (own := outputs.untouched(path)) and own.forecast:
+                self.outcome.forecasts[tag] = own.forecast
             if tag not in self.outcome.faults and extension(path) != TEXT:
                 with suppress(InputError):
                     self._count_faults(read_transcript(path, tag), tag)
 
         state = self._state(language, hashes)
-        outputs.summary = Summary(state, self.outcome.seconds, self.outcome.faults)
+        outcome = self.outcome
+        outputs.summary = Summary(state, outcome.seconds, outcome.faults, outcome.forecasts)
         outputs.save_record()
-        self.outcome.status = status
+        outcome.status = status
+
+    def _options(self, source: str, target: str) -> str:
+        """As in `Making`."""
+        return self._order.options + self._subtitler.memories.hash(source, target)
+
+    def _lacks_report(self, outputs: Outputs, path: Path) -> bool:
+        """A translation that somebody has edited needs none."""
+        is_wanted = self._subtitler.settings.confidence and not report_path(path).exists()
+        return is_wanted and bool(outputs.untouched(path))
+
+    def _report(self, subtitles: Subtitles, path: Path) -> Iterator[Path]:
+        if self._subtitler.settings.confidence and subtitles.review:
+            save_report(subtitles.review, path)
+            self.outcome.written.append(report_path(path))
+            yield report_path(path)
 
     def _outputs(self, folder: Path | None = None) -> Outputs:
         return Outputs(self.media, folder or self._folder, self._name, self._order.format)
@@ -188,7 +223,8 @@ class Job:
     def _state(self, language: str, hashes: dict[Path, str]) -> str:
         """A hash of all that decides what is due. It survives moving the archive."""
         order = self._order
-        asked = language, self._subtitler.targets(language), order.format, order.options
+        targets = self._subtitler.targets(language)
+        asked = language, targets, order.format, [self._options(language, tag) for tag in targets]
         files = sorted((path.name, digest) for path, digest in hashes.items())
         return hash_of_text(json.dumps([asked, order.transcript, self.media.stat().st_size, files]))
 
@@ -198,6 +234,11 @@ def check_writable(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise InputError(f"Cannot write subtitles in {folder}. Choose another folder with -o.")
+
+
+def _forecast(subtitles: Subtitles) -> Forecast | None:
+    review = subtitles.review
+    return review and {"expected_ter": review.expected_ter, "review_minutes": review.minutes}
 
 
 def _hashes(sidecars: list[Sidecar]) -> dict[Path, str]:

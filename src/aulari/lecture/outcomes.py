@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from aulari.lecture.outputs import Forecast
 from aulari.subtitles.formats.times import clock
 from aulari.text.tables import Table
 
@@ -30,6 +31,8 @@ class Outcome:
     work_seconds: float = 0.0
     faults: dict[str, int] = field(default_factory=dict)
     """For each language, the cues that break the norm."""
+    forecasts: dict[str, Forecast] = field(default_factory=dict)
+    """For each translation by a calibrated model that nobody has edited."""
     written: list[Path] = field(default_factory=list)
 
 
@@ -42,6 +45,7 @@ def outcome_figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
             "language": one.language,
             **_measures([one]),
             "faulty_cues_by_language": one.faults,
+            "review_by_language": one.forecasts,
             "written": list(map(_shown, one.written)),
         }
         for one in outcomes
@@ -60,29 +64,32 @@ def outcome_table(outcomes: Sequence[Outcome]) -> Table:
         counts = Counter(one.status for one in outcomes)
         verdict = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
         rows.append(["total", "", *_cells(outcomes), verdict])
-    headings = "recording", "language", "length", "RTF", "faulty cues", "outcome"
-    return Table(headings, rows, text_columns=(0, 1, 5))
+    headings = "recording", "language", "length", "RTF", "faulty cues", "review min", "outcome"
+    return Table(headings, rows, text_columns=(0, 1, 6))
 
 
 def _measures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     """The real-time factor is of the recordings that took work, and were finished."""
     lengths = [one.seconds for one in outcomes if one.seconds]
     faults = [count for one in outcomes for count in one.faults.values()]
+    minutes = [each["review_minutes"] for one in outcomes for each in one.forecasts.values()]
     worked = [one for one in outcomes if one.status in (DONE, SILENT) and one.seconds]
     heard = sum(one.seconds or 0 for one in worked)
     return {
         "seconds": round(sum(lengths), 3) if lengths else None,
         "rtf": round(sum(one.work_seconds for one in worked) / heard, 5) if heard else None,
         "faulty_cues": sum(faults) if faults else None,
+        "review_minutes": round(sum(minutes), 1) if minutes else None,
     }
 
 
 def _cells(outcomes: Sequence[Outcome]) -> list[str]:
-    seconds, rtf, faults = _measures(outcomes).values()
+    seconds, rtf, faults, minutes = _measures(outcomes).values()
     return [
         "" if seconds is None else clock(round(seconds)).partition(".")[0],
         "" if rtf is None else f"{rtf:.3f}",
         "" if faults is None else f"{faults:,}",
+        "" if minutes is None else f"{minutes:,.0f}",
     ]
 
 

@@ -25,6 +25,10 @@ VERSION = 1
 BYTES_THAT_IDENTIFY = 1 << 20
 
 
+Forecast = dict[str, float]
+"""The `expected_ter` of a translation, and its `review_minutes`."""
+
+
 class Making(NamedTuple):
     """What a file is made from."""
 
@@ -33,6 +37,7 @@ class Making(NamedTuple):
     is_translation: bool = False
     options: str = ""
     """A hash of the options that shape a translation; empty for the defaults."""
+    forecast: Forecast | None = None
 
 
 class Summary(NamedTuple):
@@ -41,6 +46,7 @@ class Summary(NamedTuple):
     state: str
     seconds: float | None
     faults: dict[str, int]
+    forecasts: dict[str, Forecast] | None = None
 
 
 class Outputs:

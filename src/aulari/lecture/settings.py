@@ -26,6 +26,10 @@ class Settings:
     """A Whisper size, a Hugging Face name or a folder."""
     slides: Sequence[str | Path] = ()
     glossary: str | Path | None = None
+    memory: Sequence[str | Path] = ()
+    """Corpora of corrections. Each serves the languages that it holds."""
+    confidence: bool = False
+    """Whether a model that is not calibrated is an error. A batch then also writes reports."""
     transcript: str | Path | None = None
     """A file with what is said: subtitles, or text that is timed against the sound."""
     norm: str | Path | Norm = TED
@@ -40,6 +44,7 @@ class Settings:
             "translators": _several(self.translators),
             "targets": tuple(dict.fromkeys(map(language_tag, codes))),
             "slides": _several(self.slides),
+            "memory": _several(self.memory),
         }
         for name, value in tidied.items():
             object.__setattr__(self, name, value)

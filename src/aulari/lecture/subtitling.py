@@ -33,7 +33,8 @@ def subtitle(
 
     `source`, the spoken language, is detected if not given. `translators` are loaded ones, or names
     as for `aulari.load`. The `options` are those of `aulari subtitle`: `targets`, `asr`, `slides`,
-    `glossary`, `transcript`, `norm`, `keep_times`, `device` and `threads`.
+    `glossary`, `memory`, `confidence`, `transcript`, `norm`, `keep_times`, `device` and `threads`.
+    The translation of a calibrated model has a `review`: its minutes, and its doubtful sentences.
     Only the files named are read, and nothing is written until `Subtitles.save` is called.
     """
     subtitler, media = Subtitler(Settings(source, translators, **options)), Path(media)
@@ -56,6 +57,7 @@ class Subtitler:
     def __init__(self, settings: Settings) -> None:
         from aulari.corpus.glossary import read_glossary
         from aulari.documents import read_slides
+        from aulari.lecture.memories import Memories
         from aulari.speech import Recogniser
         from aulari.translate import Models
 
@@ -65,6 +67,7 @@ class Subtitler:
         self.text = _untimed_text(settings.transcript)
         self.given_subtitles(settings.source)
         self._glossary = read_glossary(settings.glossary) if settings.glossary else None
+        self.memories = Memories(settings.memory)
         self._recogniser = Recogniser(settings.asr, settings.device, settings.threads)
         self._models = Models(
             settings.translators, device=settings.device, threads=settings.threads
@@ -102,6 +105,7 @@ class Subtitler:
         """The targets. Stops, before the recording is heard, if one of them has no translator."""
         if self._glossary:
             self._glossary.check_targets(self.targets(source))
+        self.memories.check(source, self.targets(source), is_only_source=bool(self.settings.source))
         for target in self.targets(source):
             self._translator(source, target)
         return self.targets(source)
@@ -131,9 +135,13 @@ class Subtitler:
 
     def translate(self, transcript: Subtitles, target: str, format: str = "vtt") -> Subtitles:
         translator = self._translator(transcript.language or UNDETERMINED, target)
-        keep_times, tick = self.settings.keep_times, tick_of(format)
         return translate_subtitles(
-            transcript, translator, norm=self.norm, keep_times=keep_times, tick=tick
+            transcript,
+            translator,
+            norm=self.norm,
+            keep_times=self.settings.keep_times,
+            tick=tick_of(format),
+            confidence=self._has_confidence(translator),
         )
 
     def _open(self, media: Path) -> Recording:
@@ -155,8 +163,24 @@ class Subtitler:
             translator = self._models.choose(source, target, or_public=True)
             if self._glossary:
                 translator = translator.with_glossary(self._glossary)
+            if self.memories.hash(source, target):
+                known = self.memories.corrections(source, target, after=translator.corrections)
+                translator = translator.with_memory(known)
+            self._has_confidence(translator)
             self._translators[source, target] = translator
         return self._translators[source, target]
+
+    def _has_confidence(self, translator: Translator) -> bool:
+        """Stops if it has none, and one was asked for."""
+        from aulari.translate.confidence import read_calibration
+
+        try:
+            read_calibration(translator)
+        except InputError:
+            if self.settings.confidence:
+                raise
+            return False
+        return True
 
 
 def read_transcript(path: Path, language: str | None) -> Subtitles:

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aulari.lecture.clauses import translate_sentences
+from aulari.lecture.corrected import Corrected
+from aulari.lecture.review import predict_review
 from aulari.lecture.sentences import find_sentences
 from aulari.lecture.spread import spread
 from aulari.runtime.progress import remark
@@ -18,6 +20,7 @@ from aulari.subtitles.faults import summarise
 from aulari.subtitles.lines import Page
 from aulari.subtitles.overlaps import layers, one_at_a_time, without_empty
 from aulari.subtitles.reflow import Draft, Loyalty, reflow
+from aulari.subtitles.review import Review
 from aulari.subtitles.timing import MILLISECOND, tick_of
 from aulari.text.files import open_output
 
@@ -36,21 +39,24 @@ def translate_subtitle_file(
     norm: Norm = TED,
     keep_times: bool = False,
     force: bool = False,
-) -> None:
+    confidence: bool = False,
+) -> Review | None:
     """Writes the format that `output` ends in; `-` is standard output, in the input's format."""
     subtitles = read_subtitles(input, translator.source)
     is_printed = str(output) == "-"
     format = format_of(input if is_printed else output)
     if not is_printed:
         refuse_to_replace(Path(output), force)
+    tick = tick_of(format)
     translated = translate_subtitles(
-        subtitles, translator, norm=norm, keep_times=keep_times, tick=tick_of(format)
+        subtitles, translator, norm=norm, keep_times=keep_times, tick=tick, confidence=confidence
     )
     if is_printed:
         with open_output(output) as file:
             file.write(translated.render(format))
     else:
         translated.save(output, force)
+    return translated.review
 
 
 def translate_subtitles(
@@ -60,18 +66,22 @@ def translate_subtitles(
     norm: Norm = TED,
     keep_times: bool = False,
     tick: float = MILLISECOND,
+    confidence: bool = False,
 ) -> Subtitles:
     """`subtitles` in the translator's target language, in cues that keep the `norm`.
 
-    With `keep_times` the cues stay the source's, even where that breaks the norm.
+    With `keep_times` the cues stay the source's, even where that breaks the norm. With
+    `confidence` the result has a `review`.
     """
     language, limits = translator.target, norm.for_language(translator.target)
     spoken, notes = without_empty(subtitles.cues)
     runs = [one_at_a_time(layer, limits) for layer in layers(spoken)]
-    sentences = [find_sentences(run, translator.source) for run in runs]
-    translations = iter(translate_sentences(list(chain(*sentences)), translator))
+    corrected = Corrected(translator)
+    passages = [list(corrected.passages(find_sentences(run, translator.source))) for run in runs]
+    made = translate_sentences(list(chain(*passages)), translator, confidence=confidence)
+    translations = iter(made)
     cues: list[Cue] = []
-    for run, said in zip(runs, sentences, strict=True):
+    for run, said in zip(runs, passages, strict=True):
         drafts = spread(run, [next(translations) for _ in said], language, limits, keep_times)
         if keep_times:
             cues += [_filled(draft, language, limits) for draft in drafts]
@@ -82,6 +92,7 @@ def translate_subtitles(
         cues=sorted(cues, key=attrgetter("start")),
         language=language,
         closing_notes=(*notes, *subtitles.closing_notes),
+        review=predict_review(made, translator) if confidence else None,
     )
     report_faults(translated, norm)
     return translated

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from aulari.store.atomic import refuse_to_replace
 from aulari.subtitles.markup import plain
+from aulari.subtitles.review import Review
 from aulari.text.files import open_output
 
 Attributes = tuple[tuple[str, str], ...]
@@ -70,6 +71,8 @@ class Subtitles:
     """A TTML document without its body."""
     format: str | None = field(default=None, compare=False)
     """That of the file that they were read from, whatever its name said."""
+    review: Review | None = field(default=None, compare=False, repr=False)
+    """If a calibrated model has just translated them. No format stores it."""
 
     def render(self, format: str) -> str:
         """The text of a file in `format`: vtt, srt, ttml, txt, json, sbv or ass."""

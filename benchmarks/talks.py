@@ -55,7 +55,7 @@ class Remembering:
 
     def __init__(self, translator: Translator) -> None:
         self.translator, self.source, self.target = translator, translator.source, translator.target
-        self.engine = translator.engine
+        self.engine, self.corrections = translator.engine, translator.corrections
         self.known: dict[str, Translation] = {}
 
     def translate_aligned(self, texts: list[str]) -> list[Translation]:

@@ -108,6 +108,18 @@ def test_a_node_that_does_not_see_a_file_says_so(cluster, monkeypatch):
     assert not Path("a.en.vtt").exists()
 
 
+def test_a_worker_learns_the_memory_and_sends_the_review_back(cluster, model):
+    record("a", "Fine.")
+    Path("m.csv").write_text("en,es\nFine.,Estupendo.\n")
+    batch = Batch(["."], Settings("en", [model], memory="m.csv", confidence=True))
+    assert [path.name for path in batch.run(cluster.address)] == [
+        "a.es.vtt",
+        "a.es.vtt.review.json",
+    ]
+    assert read_subtitles("a.es.vtt").cues[0].text == "Estupendo."
+    assert batch.outcomes[0].forecasts["es"]["expected_ter"] == 0
+
+
 def test_killed_workers_and_nodes_cost_only_the_file_that_kills_them(cluster, whisper, caplog):
     shutil.copy(files("aulari.demo") / "data/lecture.opus", "z.opus")
     for name, says in {"b": "Poison.", "c": "Quake.", "d": "Fine.", "e": "Good."}.items():

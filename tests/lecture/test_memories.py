@@ -51,6 +51,9 @@ def said(path):
         (["It is red"], "It is <i>red</i>", "Es <i>rojo</i>", "Es rojo"),
         (["If x &lt; 3."], "If x < 3.", "Si x < 3.", "Si x &lt; 3."),
         (["Hi.", "Yes.", "Fine.", "Bye."], "Yes. Fine.", "Quizá.", "HI. Quizá. BYE."),
+        (["Take v. Add W. Do it."], "Do it.", "Hazlo.", "TAKE V. ADD W. Hazlo."),
+        (["Ask Dr. Ruiz."], "Ruiz.", "Otro.", "ASK DR. RUIZ."),
+        (["[music] Hi."], "[music] Hi.", "Hola.", None),
         (["- Yes.", "- No."], "Yes. No.", "Quizá.", "- YES. - NO."),
     ],
 )

@@ -1,7 +1,7 @@
 """Finding among the sentences of subtitles those that a translator has corrections for.
 
 A correction may be of more than subtitles take for one sentence: of two, of one with a long pause
-or too many words in it, or of one with its dash or brackets.
+or too many words in it, or of one with its dash or brackets. It may also be of less.
 """
 
 from __future__ import annotations
@@ -9,8 +9,11 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
+from aulari.subtitles.breaks import ends_sentence
 from aulari.subtitles.markup import plain
 from aulari.subtitles.sentences import Sentence
 from aulari.text.sentences import split_sentences
@@ -52,29 +55,59 @@ class Corrected:
         if not (self._sources or self._sentences):
             yield from map(Passage, sentences)
             return
+        parts = [(n, part) for n, sentence in enumerate(sentences) for part in _parts(sentence)]
+        for number, group in groupby(self._matches(parts), itemgetter(0)):
+            passages = [passage for _, passage in group]
+            if number is None:
+                yield from passages
+            else:
+                yield Passage(_joined([passage.sentence for passage in passages]))
+
+    def _matches(self, parts: list[tuple[int, Sentence]]) -> Iterator[tuple[int | None, Passage]]:
+        """A part that no correction has keeps the number of its sentence."""
         at = 0
-        while at < len(sentences):
-            for end in range(min(at + MOST_JOINED, len(sentences)), at, -1):
-                if found := self._find(sentences[at:end]):
+        while at < len(parts):
+            for end in range(min(at + MOST_JOINED, len(parts)), at, -1):
+                if found := self._find([part for _, part in parts[at:end]]):
                     break
-            yield found or Passage(sentences[at])
+            yield (None, found) if found else (parts[at][0], Passage(parts[at][1]))
             at = end
 
-    def _find(self, run: Sequence[Sentence]) -> Passage | None:
-        first, last = run[0], run[-1]
-        if any(one.stands_apart or one.prefix for one in run[1:]):
-            return None
-        if any(one.suffix for one in run[:-1]):
-            return None
-        whole = replace(first, words=[w for one in run for w in one.words], suffix=last.suffix)
-        text = _normal(" ".join(word.text for word in whole.words))
-        marked = _normal(plain(whole.prefix) + text + plain(whole.suffix))
-        if marked != text and marked in self._sources:
+    def _find(self, run: list[Sentence]) -> Passage | None:
+        whole, texts = _joined(run), [" ".join(word.text for word in one.words) for one in run]
+        text = _normal(" ".join(texts))
+        shown = (plain(x.prefix) + own + plain(x.suffix) for x, own in zip(run, texts, strict=True))
+        if (marked := _normal(" ".join(shown))) != text and marked in self._sources:
             return Passage(replace(whole, prefix="", suffix=""), True, self._sources[marked])
+        if any(one.suffix or other.prefix or other.stands_apart for one, other in pairwise(run)):
+            return None
         is_styled = any("<" in word.markup for word in whole.words)
         if text in self._sources and not (is_styled and text in self._sentences):
             return Passage(whole, True, self._sources[text])
         return Passage(whole, True) if text in self._sentences else None
+
+
+def _parts(sentence: Sentence) -> list[Sentence]:
+    """Cut wherever another sentence may start, as after `the value of x.`"""
+    words = sentence.words
+    starts = (
+        at
+        for at in range(1, len(words))
+        if _may_end(words[at - 1].text) and not words[at].text[0].islower()
+    )
+    parts = [Sentence(words[a:b], False) for a, b in pairwise([0, *starts, len(words)])]
+    parts[0] = replace(sentence, words=parts[0].words, suffix="")
+    parts[-1] = replace(parts[-1], suffix=sentence.suffix)
+    return parts
+
+
+def _may_end(word: str) -> bool:
+    """In a lecture, `V.` is more often a vector than an initial."""
+    return ends_sentence(word) or word[1:] == "."
+
+
+def _joined(run: list[Sentence]) -> Sentence:
+    return replace(run[0], words=[word for one in run for word in one.words], suffix=run[-1].suffix)
 
 
 def _normal(text: str) -> str:

@@ -214,6 +214,17 @@ def cache(own_cache, monkeypatch):
     return own_cache
 
 
+@pytest.fixture
+def in_floats(monkeypatch):
+    """Without VNNI, a processor's 8-bit sums saturate, which moves a tiny model's scores a lot."""
+    import ctranslate2
+
+    usual = ctranslate2.Translator
+    monkeypatch.setattr(
+        ctranslate2, "Translator", lambda *a, **k: usual(*a, **k | {"compute_type": "float32"})
+    )
+
+
 class Hub(BaseHTTPRequestHandler):
     COMMIT = "1" * 40
     ROUTE = re.compile(r"(/api/models)?/([^/]+/[^/?]+)(?:/(tree|revision|resolve)/\w+)?/?([^?]*)")

@@ -45,6 +45,7 @@ def test_pieces_translations_and_scores_are_those_of_transformers(
         original = _download(name)
     else:
         request.getfixturevalue("cache")
+        request.getfixturevalue("in_floats")
     translator = aulari.load(name, source=source, target=target, threads=1)
     tokenizer = AutoTokenizer.from_pretrained(original, **languages)
     model = AutoModelForSeq2SeqLM.from_pretrained(original)

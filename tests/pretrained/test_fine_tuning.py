@@ -22,11 +22,11 @@ from tests.pretrained.conftest import sentences
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore:Recommended. pip install sacremoses"),
-    pytest.mark.usefixtures("cache"),
+    pytest.mark.usefixtures("cache", "in_floats"),
 ]
 
 QUICKLY = {"keep": 0, "learning.epochs": 20, "learning.rate": 0.004, "learning.dropout": 0}
-QUICKLY |= {"learning.label_smoothing": 0, "learning.validations": 1}
+QUICKLY |= {"learning.label_smoothing": 0}
 
 
 def adapt(model, folder, text, languages=("es", "en"), changes=QUICKLY):
@@ -64,9 +64,10 @@ def test_it_learns_to_read_and_write_new_characters_and_can_be_adapted_again(es_
 @pytest.mark.parametrize("family", ["m2m100", "nllb"])
 def test_a_model_of_many_languages_becomes_one_of_its_pair(request, family, tmp_path):
     text = course(target="chien", language="fr", new_target="chienç")
-    adapted, _ = adapt(request.getfixturevalue(family), tmp_path / "new", text, ("es", "fr"))
+    model, changes = request.getfixturevalue(family), QUICKLY | {"learning.batch": 50}
+    adapted, told = adapt(model, tmp_path / "new", text, ("es", "fr"), changes)
     assert (adapted.source, adapted.target) == ("es", "fr")
-    assert adapted.translate(text.source) == text.target
+    assert adapted.translate(text.source) == text.target, told
 
 
 def test_keep_holds_on_to_the_old_weights(es_en, tmp_path):

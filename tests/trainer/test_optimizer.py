@@ -33,3 +33,12 @@ def test_a_whitened_step_is_as_long_in_every_direction(size):
     optimizer.step(0, 1.0, 1)
     expected = -0.2 * u @ v / (u @ v).square().mean().sqrt()
     torch.testing.assert_close(layer.weight.detach() - before, expected, atol=0.002, rtol=0)
+
+
+def test_new_rows_move_four_times_as_fast():
+    table = torch.nn.Embedding.from_pretrained(torch.zeros(3, 2), freeze=False)
+    settings = Learning(optimizer="adam", weight_decay=0)
+    optimizer = Optimizer(table, settings, torch.float32, {"weight": [1]})
+    optimizer.gradient.fill_(1)
+    optimizer.step(0, 0.1, 1)  # Adam's first step is as large as its rate.
+    torch.testing.assert_close(table.weight[:, 0], torch.tensor([-0.1, -0.4, -0.1]))

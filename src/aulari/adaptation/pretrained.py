@@ -41,8 +41,8 @@ _EPOCHS = 2
 _DROPOUT = 0.1
 _RATES = {"t5": 5e-4, "marian": 1e-4, "m2m100": 5e-5, "nllb": 5e-5}
 """T5's weights are some ten times the size of the others'."""
-_PACE_OF_NEW_ROWS = 0.1
-"""At the peak of the rate, the share of its size by which a new piece's row moves in a step."""
+_RATE_OF_NEW_ROWS = 0.025
+"""As a share of the size of their table's values, which differs much between families."""
 _VALIDATION_PAIRS = 100
 _CLOSING_SECONDS_FOR_A_WEIGHT = 1.5e-7
 """To save and to convert."""
@@ -139,7 +139,7 @@ def _train(
             rate=_RATES[card.family],
             dropout=dropout,
         )
-        pace = _PACE_OF_NEW_ROWS / settings.learning.rate
+        pace = _RATE_OF_NEW_ROWS / settings.learning.rate
         network = GrownNetwork(loaded, vocabulary, added_pieces(original), new, pace)
         too_long = min(MAX_PIECES, card.positions)
         text = to_learn(cut[0], network.id_of, too_long)

@@ -12,6 +12,7 @@ import torch
 from aulari.adaptation.fine_tuning import FineTuning
 from aulari.corpus.arrays import Bitext
 from aulari.corpus.files import ParallelText
+from aulari.neural.operations import Precision
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.runtime.settings import AUTO
@@ -22,16 +23,16 @@ from aulari.systems.sizing import Machine
 from aulari.text.vocabulary import number
 from aulari.trainer.checkpoint import History
 from aulari.trainer.loop import Task, Trainer
+from aulari.trainer.optimizer import NewRows
 from aulari.trainer.process import torch_threads
-from aulari.trainer.settings import Learning
 from aulari.trainer.team import Team, join_team
 
 Pair = tuple[list[str], list[str]]
 
 _FEWEST_TO_VALIDATE = 30
 _KEEPS = 0.3, 0.15
-_GAIN_GIVEN_UP = 0.2
-"""The share of the gain on the course that may go, for the sake of the general domain."""
+_GAIN_GIVEN_UP, _SCORE_GIVEN_UP = 0.2, 0.05
+"""The most of the gain on the course, and of its score, that may go for the general domain."""
 
 
 class Tuned(NamedTuple):
@@ -65,7 +66,7 @@ def to_learn(pairs: Sequence[Pair], id_of: Callable[[str], int], too_long: int) 
     return corpus
 
 
-def affordable_pieces(weights: int, precision: str, run: Run, team: Team) -> float:
+def affordable_pieces(weights: int, precision: Precision, run: Run, team: Team) -> float:
     """Roughly how many so many weights can learn from in the run's minutes."""
     machine = Machine(team.device.type == "cuda", precision, run.threads, team.size)
     return 60 * (run.minutes or math.inf) * machine.products_a_second / (3 * weights)
@@ -85,12 +86,12 @@ def fine_tune(
     *,
     inputs: str,
     closing: float,
-    new_rows: Mapping[str, list[int] | slice],
+    new_rows: NewRows,
 ) -> Tuned:
     """Trains, and then takes the weights a share of the way back (Wortsman et al. 2022).
 
     `inputs` is a fingerprint of the network and its text, and `closing` the seconds to leave over.
-    `new_rows`, by the names of their weights, have nothing to go back to.
+    `new_rows` have nothing to go back to.
     """
     with run.stages.timed("training"):
         named = {name: w for name, w in task.network.named_parameters() if w.requires_grad}
@@ -99,7 +100,11 @@ def fine_tune(
         progress.remark(f"Epoch 0.0, validation score {before:.2f}")
         closing += (time.monotonic() - started) * (1 + len(_KEEPS))
         key = fingerprint(inputs, settings.learning, run.seed, run.minutes)
-        history = _train(task, settings.learning, run, team, key, closing)
+        trainer = Trainer(task, settings.learning, team, [run.seed], new_rows)
+        left = run.deadline - time.monotonic()
+        seconds = max(left - closing, left / 4, 1) if math.isfinite(left) else None
+        history = trainer.run(run.stages.place("checkpoint", key), seconds)
+        del trainer  # It holds five more copies of the weights.
         for name, rows in new_rows.items():
             old[name][rows] = named[name].detach()[rows]
         way_back = _WayBack(task, [(named[name], old[name]) for name in named])
@@ -115,16 +120,8 @@ def fine_tune(
 def largest_share(before: float, scores: Mapping[float, float]) -> float:
     """Of those that lose little. Going back can undo even a term that the course is full of."""
     best = max(scores.values())
-    least = best - _GAIN_GIVEN_UP * max(best - before, 0)
+    least = best - min(_GAIN_GIVEN_UP * max(best - before, 0), _SCORE_GIVEN_UP * abs(best))
     return max(share for share, score in scores.items() if score >= least)
-
-
-def _train(
-    task: Task, learning: Learning, run: Run, team: Team, key: str, closing: float
-) -> History:
-    trainer, left = Trainer(task, learning, team, [run.seed]), run.deadline - time.monotonic()
-    seconds = max(left - closing, left / 4, 1) if math.isfinite(left) else None
-    return trainer.run(run.stages.place("checkpoint", key), seconds)
 
 
 class _WayBack:

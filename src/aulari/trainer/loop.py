@@ -14,7 +14,7 @@ from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.trainer.checkpoint import History, load_checkpoint, save_checkpoint
 from aulari.trainer.hardware import fastest_float
-from aulari.trainer.optimizer import Optimizer
+from aulari.trainer.optimizer import NewRows, Optimizer
 from aulari.trainer.process import held_signals, keep_freed_memory, release_gaps
 from aulari.trainer.settings import Learning
 from aulari.trainer.team import Team
@@ -43,9 +43,16 @@ class Task(Protocol):
 
 
 class Trainer:
-    def __init__(self, task: Task, settings: Learning, team: Team, seed: Sequence[int]) -> None:
+    def __init__(
+        self,
+        task: Task,
+        settings: Learning,
+        team: Team,
+        seed: Sequence[int],
+        new_rows: NewRows | None = None,
+    ) -> None:
         self._task, self._settings, self._team, self._seed = task, settings, team, seed
-        self._optimizer = Optimizer(task.network, settings, fastest_float(team.device))
+        self._optimizer = Optimizer(task.network, settings, fastest_float(team.device), new_rows)
         self._best = self._optimizer.weights.clone()
         self._tensors = self._optimizer.state() | {"best": self._best}
         self._history = History(None)

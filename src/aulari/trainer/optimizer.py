@@ -6,6 +6,7 @@ which on a small budget is worth several BLEU points. Embeddings and vectors tak
 """
 
 import re
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +17,7 @@ from aulari.trainer.settings import Learning
 _ADAM_BETAS = 0.9, 0.98
 _LARGEST_GRADIENT = 1.0
 _STEPS_BETWEEN_AVERAGES = 8
+_PACE_OF_NEW_ROWS = 4
 
 _IS_TABLE = re.compile("embed|shared|lm_head|attention_bias").search
 """By their names here and in transformers. A table's rows are used one by one."""
@@ -27,6 +29,9 @@ _LEAST_VARIANCE = 1e-5
 _STEPS_BETWEEN_COVARIANCES = 4
 _MOST_STEPS_BETWEEN_ROOTS = 64
 
+NewRows = Mapping[str, list[int] | slice]
+"""By the names of their tables: rows that a trained network has yet to learn. They move faster."""
+
 
 class Optimizer:
     """It makes the network's weights, and their gradients, views of one flat tensor each.
@@ -34,7 +39,13 @@ class Optimizer:
     Those that need no gradient are frozen: they stay out of it, and out of checkpoints.
     """
 
-    def __init__(self, network: nn.Module, settings: Learning, fast: torch.dtype) -> None:
+    def __init__(
+        self,
+        network: nn.Module,
+        settings: Learning,
+        fast: torch.dtype,
+        new_rows: NewRows | None = None,
+    ) -> None:
         """`fast` is the type in which the hardware multiplies floats fastest."""
         self._settings = settings
         whitens = settings.optimizer == "whitened"
@@ -45,6 +56,7 @@ class Optimizer:
         self.gradient, self._mean = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.average = self.weights.clone()
         self._variance = self.weights.new_zeros(sum(map(torch.numel, others)))
+        self._new = [(named[name], rows) for name, rows in (new_rows or {}).items()]
         self._matrices = []
         start = 0
         for number, weight in enumerate(others + matrices):
@@ -64,6 +76,7 @@ class Optimizer:
         """`gradient` is a sum over `pieces`, and there have been `step` steps before this one."""
         divisor = (self.gradient.dot(self.gradient).sqrt() / _LARGEST_GRADIENT).clamp(min=pieces)
         rest = slice(len(self._variance))
+        starts = [table.data[rows].clone() for table, rows in self._new]
         adamw(
             [self.weights[rest]],
             [self.gradient[rest]],
@@ -81,6 +94,8 @@ class Optimizer:
             eps=1e-9,
             maximize=False,
         )
+        for (table, rows), start in zip(self._new, starts, strict=True):
+            table.data[rows] = start.lerp_(table.data[rows], _PACE_OF_NEW_ROWS)
         self.gradient[rest].zero_()
         factor = 1 / float(divisor)
         for number, matrix in enumerate(self._matrices):

@@ -135,12 +135,13 @@ def toy():
     return toy_corpus()
 
 
-def neural_model(tmp_path_factory, corpus, system):
+def neural_model(tmp_path_factory, corpus, system, part="", more=None):
     import aulari
 
     folder = tmp_path_factory.mktemp("trained") / system
     settings = {"network.width": 64, "vocabulary.size": 400, "learning.epochs": 8}
     settings |= {"learning.validations": 2, "learning.batch": 400, "learning.dropout": 0.05}
+    settings = {part + key: value for key, value in settings.items()} | (more or {})
     aulari.train(
         corpus, source="en", target="es", system=system, settings=settings, output=folder, threads=1
     )
@@ -156,6 +157,12 @@ def transformer_model(tmp_path_factory, toy):
 @pytest.fixture(scope="session")
 def lstm_model(tmp_path_factory, toy):
     return neural_model(tmp_path_factory, toy, "lstm")
+
+
+@pytest.fixture(scope="session")
+def hybrid_model(tmp_path_factory, toy):
+    more = {"joining.tuning.rounds": 1, "dev_pairs": 55, "neural.learning.epochs": 5}
+    return neural_model(tmp_path_factory, toy, "hybrid", "neural.", more)
 
 
 def converted_whisper(size):

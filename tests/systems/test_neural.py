@@ -133,10 +133,19 @@ def test_size_and_dropout_follow_the_corpus_the_time_and_the_device():
         ("transformer", {"network.heads": 3}, {}, "multiple of 48 (16 times network.heads)"),
         ("transformer", {"learning.epochs": 0}, {}, "learning.epochs must be"),
         ("lstm", {"network.heads": 3}, {}, "no setting 'network.heads'"),
-        ("lstm", {}, {"mono": "text.es"}, "--mono serves"),
         ("lstm", {}, {"device": "tpu"}, "not a device"),
     ],
 )
 def test_a_wrong_call_is_explained(toy, system, changes, options, message):
     with pytest.raises(aulari.InputError, match=re.escape(message)):
         train(toy, system, changes, **options)
+
+
+def test_back_translation_teaches_what_only_the_monolingual_text_says(toy, tmp_path):
+    """The corpus has `la luz de la estrella`. The other text always adds a word to that."""
+    mono, sentence = tmp_path / "more.es", "Y vemos bien la luz de la estrella {}."
+    mono.write_text("\n".join(map(sentence.format, range(700))))
+    changes = {"network.width": 64, "learning.epochs": 5, "backward.share": 0.5}
+    translator = train(toy, changes=changes, mono=mono)
+    assert 600 < translator.training["translated_back"] <= 700
+    assert "vemos bien" in translator.translate("And then we look at the light of star 7.")

@@ -8,9 +8,8 @@ from typing import Any
 
 from aulari.adaptation.division import divide
 from aulari.adaptation.learners import learner_for
-from aulari.adaptation.outcome import Outcome
+from aulari.adaptation.measuring import Measured, measure, outcome
 from aulari.corpus.files import ParallelText
-from aulari.evaluate import score
 from aulari.pretrained import ADAPTED, SEARCH, PretrainedEngine, PretrainedModel
 from aulari.pretrained.card import Card
 from aulari.runtime import progress
@@ -29,7 +28,7 @@ from aulari.translate.confidence import calibrate
 from aulari.translate.engine import Engine
 from aulari.translate.loading import Trained, open_model
 
-_MOST_MEASURED = 500
+_MOST_OF_DEV = 1000
 _FOR_LEARNING = 0.85
 """Of the time that is left once the old model is measured."""
 
@@ -76,32 +75,33 @@ def adapt(
             text = read_training_text(
                 corpora, dev, (), languages, recipe, tokenized=tokenized, seed=1
             )
-            parts = divide(text.train, None if dev is None else text.dev, is_tuned=learner.is_tuned)
+            given = None if dev is None else spaced(text.dev, _MOST_OF_DEV)
+            parts = divide(text.train, given, is_tuned=learner.is_tuned)
         sets = {"held-out pairs": parts.measured}
-        if dev is not None and learner.is_tuned:
-            sets["development pairs, which it was tuned on"] = text.dev
-        sets = {name: spaced(pairs, _MOST_MEASURED) for name, pairs in sets.items() if pairs.source}
+        if given and learner.is_tuned:
+            sets["development pairs, which it was tuned on"] = given
+        sets = {name: pairs for name, pairs in sets.items() if pairs.source}
 
-        def measured(engine: Engine) -> list[dict[str, float]]:
+        def measured(engine: Engine) -> list[Measured]:
             with stages.timed("measuring"), progress.task("Measuring"):
                 translator = Translator(engine, *languages, {}, run.threads)
-                return [_scores(translator, pairs) for pairs in sets.values()]
+                return [measure(translator, pairs) for pairs in sets.values()]
 
         before, spent = measured(old.engine), stages.seconds["measuring"]
         learning = run._replace(deadline=run.deadline - 3 * spent).part(_FOR_LEARNING)
-        engine = learner.learn(parts.train, parts.dev, learning)
+        engine = learner.learn(parts, learning)
         names = [f"{len(pairs.source):,} {name}" for name, pairs in sets.items()]
-        outcomes = list(map(Outcome, names, before, measured(engine)))
+        outcomes = list(map(outcome, names, before, measured(engine)))
         with stages.timed("calibrating"):
             seen = Translator(engine, *languages, {}, run.threads)
             confidence = calibrate(seen, parts.dev if parts.dev.source else parts.measured)
-        if len(parts.train.source) < len(text.train.source):
+        if parts.is_partial:
             engine = learner.complete(text.train, run)
 
         told = learner.told | {
             "pairs": len(text.train.source),
             "seed": seed,
-            "outcomes": [outcome._asdict() for outcome in outcomes],
+            "outcomes": [each._asdict() for each in outcomes],
             "seconds": {stage: round(spent, 2) for stage, spent in stages.seconds.items()},
         }
         adaptations = [*old.training.get("adaptations", []), told]
@@ -135,16 +135,6 @@ def _translator(
     direction = model.direction(source, target)
     engine = PretrainedEngine(model, direction, SEARCH, device)
     return Translator(engine, *direction[:2], model.card.training, threads)
-
-
-def _scores(translator: Translator, pairs: ParallelText) -> dict[str, float]:
-    scores = score(
-        translator.translate(pairs.source),
-        pairs.target,
-        metrics=["ter", "bleu", "chrf"],
-        tokenize="none" if translator.engine.tokenized else "13a",
-    )
-    return {name: round(getattr(scores, name), 2) for name in ("ter", "bleu", "chrf")}
 
 
 def _save_pretrained(made: Path, training: dict[str, Any], folder: Path, force: bool) -> None:

@@ -6,7 +6,8 @@ from aulari.corpus.files import ParallelText
 from aulari.systems.weighing import MIN_DEV_PAIRS
 
 _MOST_MEASURED = 200
-_MOST_TUNED_ON = 400
+_ENOUGH_TO_TUNE = 500
+"""A smaller development set is made up to this from the course's text."""
 _RUNS = 2
 """Each part comes from so many places."""
 
@@ -17,18 +18,22 @@ class Division(NamedTuple):
     """For tuning weights, or for choosing among a network's checkpoints."""
     measured: ParallelText
     """No weights are tuned on it."""
+    is_partial: bool
+    """Whether `train` lacks some of the course's text."""
 
 
 def divide(text: ParallelText, dev: ParallelText | None, *, is_tuned: bool) -> Division:
     """Pairs are held out in runs, since a sentence is easy beside the rest of its own lecture."""
     if dev and not is_tuned:
-        return Division(text, dev, dev)
+        return Division(text, dev, dev, is_partial=False)
     size = len(text.source)
-    rest, measured = _hold_out(text, min(size // 10, _MOST_MEASURED))
-    if dev or not is_tuned:
-        return Division(rest, dev or measured, measured)
-    tuned_on = min(size // 8, _MOST_TUNED_ON)
-    return Division(*_hold_out(rest, tuned_on * (tuned_on >= MIN_DEV_PAIRS), 0.25), measured)
+    train, measured = _hold_out(text, min(size // 10, _MOST_MEASURED))
+    if is_tuned:
+        dev = dev or ParallelText([], [])
+        more = max(min(size // 8, _ENOUGH_TO_TUNE - len(dev.source)), 0)
+        train, held = _hold_out(train, more * (more + len(dev.source) >= MIN_DEV_PAIRS), 0.25)
+        dev = ParallelText(dev.source + held.source, dev.target + held.target)
+    return Division(train, dev or measured, measured, len(train.source) < size)
 
 
 def _hold_out(

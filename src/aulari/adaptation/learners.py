@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from aulari.adaptation.division import Division
 from aulari.adaptation.fine_tuning import FineTuning
 from aulari.adaptation.phrase import PhraseAdaptation, retuned, with_text, with_weights_of
 from aulari.corpus.files import ParallelText
@@ -30,7 +31,7 @@ class Learner(Protocol):
     """Whether it fits weights to the development set."""
     told: dict[str, Any]
 
-    def learn(self, text: ParallelText, dev: ParallelText, run: Run) -> Engine: ...
+    def learn(self, parts: Division, run: Run) -> Engine: ...
 
     def complete(self, text: ParallelText, run: Run) -> Engine:
         """After `learn` and measuring: with all of `text`, where that is worth its time."""
@@ -43,9 +44,10 @@ class PhraseLearner:
         self._old, self._settings, self.model = old, settings, old
         self.told = {"settings": asdict(settings)}
 
-    def learn(self, text: ParallelText, dev: ParallelText, run: Run) -> Engine:
-        model = with_text(self._old, text, self._settings, run)
-        self.model = retuned(model, dev, self._settings, run)
+    def learn(self, parts: Division, run: Run) -> Engine:
+        only_for = [*parts.dev.source, *parts.measured.source] if parts.is_partial else None
+        model = with_text(self._old, parts.train, self._settings, run, only_for)
+        self.model = retuned(model, parts.dev, self._settings, run)
         return PhraseEngine(self.model)
 
     def complete(self, text: ParallelText, run: Run) -> Engine:
@@ -60,15 +62,15 @@ class NetworkLearner:
         self._old, self._settings = old, settings
         self.told: dict[str, Any] = {}
 
-    def learn(self, text: ParallelText, dev: ParallelText, run: Run) -> Engine:
-        self._dev, self._engine = dev, self._fine_tuned(text, dev, run)
+    def learn(self, parts: Division, run: Run) -> Engine:
+        self._parts, self._engine = parts, self._fine_tuned(parts.train, parts.dev, run)
         return self._engine
 
     def complete(self, text: ParallelText, run: Run) -> Engine:
         if run.minutes or len(text.source) >= _FEW_PAIRS:
             return self._engine
         progress.remark("Once more, with the pairs that were held out")
-        return self.learn(text, self._dev, run)
+        return self._fine_tuned(text, self._parts.dev, run)
 
     def _fine_tuned(self, text: ParallelText, dev: ParallelText, run: Run) -> Engine:
         with run.stages.timed("starting"):
@@ -106,7 +108,7 @@ class PretrainedLearner(NetworkLearner):
 class HybridAdaptation:
     phrase: PhraseAdaptation = PhraseAdaptation()
     neural: FineTuning = FineTuning()
-    joining: Joining = Joining(tuning=Tuning(rounds=3, ter=1))
+    joining: Joining = Joining(tuning=Tuning(rounds=3, ter=2))
 
 
 class HybridLearner:
@@ -119,11 +121,12 @@ class HybridLearner:
         self._backward = NetworkLearner(old.backward, settings.neural)
         self.told = {"settings": asdict(settings)}
 
-    def learn(self, text: ParallelText, dev: ParallelText, run: Run) -> Engine:
-        self._phrase.learn(text, dev, run.part(0.2))
-        self._forward.learn(text, dev, run.part(0.4))
-        self._backward.learn(_backwards(text), _backwards(dev), run.rest(0.4).part(0.5))
-        self._model = join(self._parts(), self._model.search, dev, self._joining, run)
+    def learn(self, parts: Division, run: Run) -> Engine:
+        self._phrase.learn(parts, run.part(0.2))
+        self._forward.learn(parts, run.part(0.5))
+        backwards = parts._replace(train=_backwards(parts.train), dev=_backwards(parts.dev))
+        self._backward.learn(backwards, run.rest(0.5).part(0.4))
+        self._model = join(self._parts(), self._model.search, parts.dev, self._joining, run)
         return HybridEngine(self._model, run.device)
 
     def complete(self, text: ParallelText, run: Run) -> Engine:

@@ -1,6 +1,7 @@
 """Adapting a phrase-based model: a course's phrases and n-grams beside its own, tuned again."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,9 +13,9 @@ from aulari.phrase import PhraseModel
 from aulari.phrase.casing import MIXED, SHAPES, Casing, shape_of
 from aulari.phrase.growing import grown, with_own_vocabularies
 from aulari.phrase.lesson import Lesson, can_learn, study
-from aulari.phrase.mixing import Mixing, mix
-from aulari.phrase.table import build_table
-from aulari.phrase.word_counts import Columns, Dictionary
+from aulari.phrase.mixing import Mixing, mixed_table
+from aulari.phrase.table import build_table, pairs_for
+from aulari.phrase.word_counts import Avoided, Columns, Dictionary
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.store.stages import Stages
@@ -22,12 +23,15 @@ from aulari.systems.recipe import PhraseRecipe, Reranking
 from aulari.systems.run import Run
 from aulari.systems.weighing import Weighing
 from aulari.text.tokens import split_on_spaces, tokenize
-from aulari.text.vocabulary import RESERVED, Vocabulary
+from aulari.text.vocabulary import RESERVED, Vocabulary, number
 from aulari.tune import Tuning
 
-_FOR_THE_PAIRS = 0.3, 0.0, 0.2, 0.1
+_FOR_THE_PAIRS = 0.35, 0.1, 0.0, 0.3, 1.0
 """Where the weights of the added features start, in units of the language models' together."""
-_FOR_THE_NGRAMS = 0.5
+_POPS_IN_TUNING = 50
+_NORM_IN_TUNING = 2.0
+"""Of the weights. MIRA's steps have a fixed size, so this sets how far it moves them."""
+_FOR_THE_NGRAMS = 0.6
 """The share of the language models' weight that the new one starts with."""
 
 
@@ -35,26 +39,40 @@ _FOR_THE_NGRAMS = 0.5
 class PhraseAdaptation:
     mixing: Mixing = Mixing()
     lm: KneserNey = KneserNey()
-    tuning: Tuning = Tuning(ter=1)
+    tuning: Tuning = Tuning(rounds=3, nbest=40, ter=2)
 
 
 def with_text(
-    old: PhraseModel, text: ParallelText, settings: PhraseAdaptation, run: Run
+    old: PhraseModel,
+    text: ParallelText,
+    settings: PhraseAdaptation,
+    run: Run,
+    only_for: Sequence[str] | None = None,
 ) -> PhraseModel:
-    """With the phrases and the n-grams of `text`, and weights for them that serve untuned."""
+    """With the phrases and the n-grams of `text`, and weights for them that serve untuned.
+
+    One that is `only_for` some sources is made sooner.
+    """
     if not can_learn(old):
         raise InputError(
             "Only a table with Moses' four usual scores can be adapted. Train a model instead."
         )
-    model, general = with_own_vocabularies(old), old.decoder.table.pairs
+    model, general = with_own_vocabularies(old), old.decoder.table
     with run.stages.timed("phrases"):
         split = tokenize if model.casing else split_on_spaces
         pairs = [(split(source), split(target)) for source, target in zip(*text, strict=True)]
         pairs = [pair for pair in pairs if max(map(len, pair)) <= MAX_TOKENS // 3]
         sides = [source for source, _ in pairs], [target for _, target in pairs]
-        lesson = study(model, sides, [Dictionary.of(general)], run.threads)
+        dictionary, columns = Dictionary.of(general.pairs), Columns.of(general.pairs)
+        lesson = study(model, sides, [dictionary], run.threads)
+        avoided = Avoided.of(dictionary, Dictionary.of(lesson.pairs))
+        if only_for is not None:
+            sources = [list(map(str.lower if model.casing else str, split(x))) for x in only_for]
+            general = build_table(
+                [pairs_for(general, number(sources, old.vocabularies.source.id_of))]
+            )
         with progress.task("Joining the tables"):
-            table = build_table([mix(general, Columns.of(general), lesson.pairs, settings.mixing)])
+            table = mixed_table(general, columns, lesson.pairs, avoided, settings.mixing)
     with run.stages.timed("language model"), progress.task("Estimating the language model"):
         model = _with_language_model(grown(model), lesson, settings.lm)
     weights = model.decoder.weights
@@ -74,8 +92,13 @@ def retuned(
     """It takes seconds, so nothing is kept for resuming."""
     reranker, reranking = model.reranker, Reranking(nbest=model.search.reranked)
     recipe = PhraseRecipe(tuning=settings.tuning, reranking=reranking)
-    weighing = Weighing(model, dev, recipe, run._replace(stages=Stages()), None)
+    hasty = replace(
+        model, search=replace(model.search, pops=min(model.search.pops, _POPS_IN_TUNING))
+    )
+    weighing = Weighing(hasty, dev, recipe, run._replace(stages=Stages()), None)
     with run.stages.timed("tuning"):
+        weights = model.decoder.weights.vector()
+        model = model.with_weights(weights * np.float32(_NORM_IN_TUNING / np.linalg.norm(weights)))
         model = weighing.tuned(replace(model, reranker=None))
         return weighing.reranked(model, reranker) if reranker else model
 

@@ -82,7 +82,7 @@ def report(outcomes: Sequence[Outcome]) -> Iterator[str]:
     if not outcomes:
         yield "There was too little text to hold any out, so nothing was measured. Give --dev."
     elif not all(outcome.has_gained for outcome in outcomes):
-        yield "Nothing was gained: keep the old model, or adapt it with more or closer material."
+        yield "Nothing was gained beyond chance. Keep the old model, or give more material."
 
 
 def _row(name: str, scores: Mapping[str, float]) -> list[str]:

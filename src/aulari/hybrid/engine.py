@@ -32,6 +32,10 @@ class HybridEngine:
         self._backward = NeuralEngine(model.backward, device)
         self.tokenized = self._phrase.tokenized
 
+    @property
+    def drafter(self) -> PhraseEngine:
+        return self._phrase
+
     def describe(self) -> dict[str, Any]:
         return self.model.describe()
 
@@ -77,7 +81,7 @@ class HybridEngine:
         for source, listed, spelt in zip(sentences, phrase, neural, strict=True):
             # A network's score is for one piece.
             lists = Ranked.of(listed, nats), Ranked.of(spelt, len(source))
-            pools.append(Pool(Proposals(tuple(source), *lists), judge))
+            pools.append(Pool(Proposals.of(tuple(source), *lists), judge))
         return pools
 
     def search(self, pools: Sequence[Pool], weights: Float32Array, threads: int) -> None:

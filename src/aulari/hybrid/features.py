@@ -17,23 +17,23 @@ from aulari.text.vocabulary import UNKNOWN, Vocabulary, expand, number
 FORWARD, BACKWARD, WORDS = range(3)
 
 STARTING_WEIGHTS = {
-    "Forward": 0.3,
+    "Forward": 0.4,
     "Backward": 0.2,
-    "Words": 0.3,
-    "DirectLexical": 0.05,
-    "InverseLexical": 0.05,
+    "Words": 0.1,
+    "DirectLexical": 0.2,
+    "InverseLexical": 0.3,
     "InventedWords": -0.3,
-    "CopiedWords": 0.0,
+    "CopiedWords": -0.1,
     "PhraseScore": 0.1,
-    "FromPhrases": 0.0,
-    "FromNetwork": 0.0,
-    **{f"{engine}Agreement{n + 1}": 0.05 for engine in ("Phrase", "Neural") for n in range(ORDERS)},
+    "FromPhrases": 0.1,
+    "FromNetwork": 0.05,
+    **{f"PhraseAgreement{n + 1}": 0.3 for n in range(ORDERS)},
+    **{f"NeuralAgreement{n + 1}": 0.15 for n in range(ORDERS)},
 }
-_FOR_THE_LANGUAGE_MODELS = 0.15
+_FOR_THE_LANGUAGE_MODELS = 0.25
 
 _LEAST = 1e-4
 """The probability that any word translates any other."""
-_SHARPNESS = 0.5, 0.5
 
 
 def feature_names(phrase: PhraseModel) -> list[str]:
@@ -60,14 +60,13 @@ class Judge:
 
     def features(self, proposals: Proposals, candidates: Sequence[Tokens]) -> Float32Array:
         """[candidate, feature], with nothing yet from the networks."""
-        lists = [ranked.likeliest(s) for ranked, s in zip(proposals[1:], _SHARPNESS, strict=True)]
+        lists = proposals.phrase.likeliest(), proposals.neural.likeliest()
         rows = [*lists[0][0], *lists[1][0], *candidates]
         chances = np.zeros((2, len(rows) - len(candidates)), np.float32)
         chances[0, : len(lists[0][0])], chances[1, len(lists[0][0]) :] = lists[0][1], lists[1][1]
-        written = Vocabulary()
-        text = number(rows, written.add)
-        seen, folded = written.folded(self._fold)
-        text, first = text.mapped(folded), chances.shape[1]
+        seen, first = Vocabulary(), chances.shape[1]
+        written = dict.fromkeys(chain.from_iterable(rows))
+        text = number(rows, {token: seen.add(self._fold(token)) for token in written}.__getitem__)
         agreed = agreement(text, chances)[first:].reshape(len(candidates), -1)
 
         text, source = text.part(range(first, len(rows))), list(map(self._fold, proposals.source))

@@ -14,6 +14,9 @@ Tokens = tuple[str, ...]
 ORDERS = 4
 _LONGEST_LIST = 30
 """Of each engine's proposals, so many count in the agreement."""
+_SHARPNESS = 0.5
+_LEAST_SHARE = 0.85
+_SLACK = 12
 
 
 class Ranked(NamedTuple):
@@ -30,10 +33,10 @@ class Ranked(NamedTuple):
                 scores.setdefault(tuple(tokens), nats * (score - hypotheses[0].score))
         return cls(scores)
 
-    def likeliest(self, sharpness: float) -> tuple[list[Tokens], Float32Array]:
+    def likeliest(self) -> tuple[list[Tokens], Float32Array]:
         """With their probabilities."""
         first = list(self.scores)[:_LONGEST_LIST]
-        odds = np.exp(sharpness * np.array([self.scores[each] for each in first], np.float32))
+        odds = np.exp(_SHARPNESS * np.array([self.scores[each] for each in first], np.float32))
         return first, odds / (odds.sum() or 1)
 
 
@@ -42,9 +45,22 @@ class Proposals(NamedTuple):
     phrase: Ranked
     neural: Ranked
 
+    @classmethod
+    def of(cls, source: Tokens, phrase: Ranked, neural: Ranked) -> "Proposals":
+        whole = cls(source, phrase, neural).is_whole
+        return cls(source, phrase, Ranked({x: s for x, s in neural.scores.items() if whole(x)}))
+
     @property
     def all(self) -> list[Tokens]:
         return list(self.phrase.scores | self.neural.scores)
+
+    def is_whole(self, candidate: Tokens) -> bool:
+        """Most features like a translation better without its hardest clause.
+
+        The phrase-based engine has to cover every word, so nothing may have far fewer letters.
+        """
+        full = len("".join(next(iter(self.phrase.scores), ())))
+        return len("".join(candidate)) > max(_LEAST_SHARE * full - _SLACK, 0)
 
 
 def agreement(text: Sentences, chances: Float32Array) -> Float32Array:

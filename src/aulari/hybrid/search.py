@@ -50,7 +50,7 @@ class Pool:
         self._base, self._edits = base, {}
         if splices:
             edits = dict.fromkeys(e for other in proposals for e in edits_toward(base, other))
-            self._edits = {spliced(base, [edit]): edit for edit in edits}
+            self._edits = {spliced(base, [edit]): edit for edit in edits if edit.is_even}
         others = self._judged([*self._edits, *proposals])
         if not others:
             return []
@@ -66,8 +66,8 @@ class Pool:
         return self._judged(list(together(self._base, edits))[-_MOST_JOINT:])
 
     def _judged(self, candidates: Iterable[Tokens]) -> list[Tokens]:
-        found = {(), *self.found}
-        fresh = [each for each in dict.fromkeys(candidates) if each not in found]
+        found, is_whole = set(self.found), self.proposals.is_whole
+        fresh = [x for x in dict.fromkeys(candidates) if x not in found and is_whole(x)]
         if new := [each for each in fresh if each not in self.features]:
             self.features.update(zip(new, self._judge.features(self.proposals, new), strict=True))
         return fresh

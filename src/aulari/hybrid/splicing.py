@@ -8,11 +8,18 @@ from rapidfuzz.distance import Indel
 
 from aulari.hybrid.proposals import Tokens
 
+_MOST_UNEVEN = 2
+
 
 class Edit(NamedTuple):
     start: int
     end: int
     tokens: Tokens
+
+    @property
+    def is_even(self) -> bool:
+        """One that adds or drops many words is half of a move."""
+        return abs(self.end - self.start - len(self.tokens)) <= _MOST_UNEVEN
 
     def touches(self, other: "Edit") -> bool:
         return self.start <= other.end and other.start <= self.end

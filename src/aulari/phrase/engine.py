@@ -33,6 +33,10 @@ class PhraseEngine:
         casing = self.knowing_model.casing
         self._recaser = Recaser(casing, memory.spellings if memory else {}) if casing else None
 
+    @property
+    def drafter(self) -> "PhraseEngine":
+        return self
+
     @cached_property
     def dictionaries(self) -> list[Dictionary]:
         """The model's, and then the memory's."""

@@ -20,6 +20,9 @@ from aulari.text.vocabulary import RESERVED, Vocabulary, number
 
 Rows = Sequence[Sequence[str]]
 
+_ALIGNMENT = Alignment(model1_rounds=2, hmm_rounds=1, threshold=0.45)
+"""What the model knows already takes the place of further rounds."""
+
 
 class Lesson(NamedTuple):
     pairs: PhrasePairs
@@ -62,7 +65,7 @@ def study(
     corpus, local = Bitext(*sides), Vocabularies(*vocabularies)
     parts = [NO_COUNTS, *(dictionary.among(*ids) for dictionary in dictionaries)]
     known = WordCounts._make(map(np.concatenate, zip(*parts, strict=True)))
-    links = align(corpus, local, Alignment(), threads, known)
+    links = align(corpus, local, _ALIGNMENT, threads, known)
     pairs = extract_table(corpus, local, links, Phrases(length=longest), threads, known=known).pairs
     pairs = pairs._replace(
         sources=pairs.sources.mapped(ids[0]), targets=pairs.targets.mapped(ids[1])

@@ -1,8 +1,8 @@
 """A phrase-based model with the phrases and n-grams of corrections, for as long as it runs.
 
 The latest corrections form a small layer, which is studied afresh after each one and counts most.
-The older ones form another, which is studied again only when enough have come. Both follow from
-the list of corrections alone, so taking one back leaves no trace.
+Older ones form up to two more, each studied again only when enough have come. All follow from the
+list of corrections alone, so taking one back leaves no trace.
 """
 
 from collections import Counter
@@ -19,7 +19,7 @@ from aulari.phrase.mixing import ADDED, Mixing, mix
 from aulari.phrase.model import PhraseModel
 from aulari.phrase.recent import Recent
 from aulari.phrase.table import PhraseTable, build_table, pairs_for
-from aulari.phrase.word_counts import Columns, Dictionary
+from aulari.phrase.word_counts import Avoided, Columns, Dictionary
 from aulari.runtime.arrays import Int32Array
 from aulari.text.rows import Sentences
 from aulari.text.vocabulary import UNKNOWN
@@ -27,10 +27,12 @@ from aulari.text.vocabulary import UNKNOWN
 Corrections = Sequence[tuple[Sequence[str], Sequence[str]]]
 """The tokens of sources and of their right translations, the latest last."""
 
-MOST_CORRECTIONS = 20_000
-"""Phrases and n-grams come from so many of the latest."""
-_STEP = 32
+MOST_CORRECTIONS = 10_000
+"""Phrases and n-grams come from about so many of the latest."""
+_STEP = 16
 """The latest layer has from once to twice this many."""
+_LONG_STEP = 256
+"""And the one before it, of this."""
 _NEVER = -30.0
 
 
@@ -42,15 +44,20 @@ class _Trust(NamedTuple):
     share: float  # Of its n-grams, where the model's have 1.
 
 
-_OLDER = _Trust(Mixing(1.0, 0.3), (0.3, 0.0, 0.2, 0.1), 0.4)
-_LATEST = _Trust(Mixing(1.0, 0.3), (0.3, 0.0, 0.2, 0.1), 0.4)
+_OLDEST = _Trust(Mixing(2.0, 0.3), (0.1, 0.0, -0.15, 0.15, 0.3), 0.3)
+_OLDER = _Trust(Mixing(2.0, 0.3), (0.1, 0.0, -0.3, 0.35, 0.3), 0.4)
+_LATEST = _Trust(Mixing(1.0, 0.1), (0.35, 0.05, -0.3, 0.75, 0.5), 0.35)
 _NGRAMS = KneserNey(order=4)
-_NGRAM_WEIGHT = 1.0
+_NGRAM_WEIGHT = 0.8
+_FOR_A_WORD = 0.5
+"""Every word gains from the memory, and this takes that back."""
 
 
 class _Layer(NamedTuple):
+    text: Corrections
     table: PhraseTable
     dictionary: Dictionary
+    avoided: Avoided
     ngrams: Ngrams
     words: Int32Array  # The model's id of each word of `ngrams`.
     spellings: Counter[str]
@@ -67,19 +74,18 @@ class PhraseMemory:
         threads: int,
         earlier: "PhraseMemory | None" = None,
     ) -> None:
-        settled = max(len(corrections) // _STEP - 1, 0) * _STEP
-        self._older_text = corrections[max(settled - MOST_CORRECTIONS, 0) : settled]
         pairs = base.decoder.table.pairs
         self._dictionary: Dictionary = earlier._dictionary if earlier else Dictionary.of(pairs)
         self._columns: Columns = earlier._columns if earlier else Columns.of(pairs)
-        self._older: list[_Layer] = []
-        if earlier and earlier._older_text == self._older_text:
-            model, self._older = earlier._grown, earlier._older
-        else:
-            model = with_own_vocabularies(base)
-            if self._older_text:
-                self._older = [self._layer(model, self._older_text, _OLDER, threads)]
-        self._layers = [*self._older, self._layer(model, corrections[settled:], _LATEST, threads)]
+        parts = _in_layers(corrections)
+        self._layers: list[_Layer] = []
+        for layer, (text, trust) in zip(earlier._layers if earlier else [], parts, strict=False):
+            if (layer.text, layer.trust) != (text, trust):
+                break
+            self._layers.append(layer)
+        model = earlier._grown if earlier and self._layers else with_own_vocabularies(base)
+        for text, trust in parts[len(self._layers) :]:
+            self._layers.append(self._layer(model, text, trust, threads))
         self.dictionaries = [self._dictionary, *(layer.dictionary for layer in self._layers)]
         self._grown: PhraseModel = grown(model)
         self.model = self._with_ngrams(self._grown)
@@ -90,7 +96,9 @@ class PhraseMemory:
         decoder, columns = self.model.decoder, self._columns
         pairs, weights = pairs_for(decoder.table, text), decoder.weights.table
         for layer in self._layers:
-            pairs = mix(pairs, columns, pairs_for(layer.table, text), layer.trust.mixing)
+            pairs = mix(
+                pairs, columns, pairs_for(layer.table, text), layer.avoided, layer.trust.mixing
+            )
             columns = columns.with_more(len(ADDED))
             weights = np.append(weights, self._unit * np.array(layer.trust.added, np.float32))
         decoder = decoder._replace(
@@ -99,12 +107,14 @@ class PhraseMemory:
         return replace(self.model, decoder=decoder)
 
     def _layer(self, model: PhraseModel, text: Corrections, trust: _Trust, threads: int) -> _Layer:
-        known = [self._dictionary, *(layer.dictionary for layer in self._older)]
+        known = [self._dictionary, *(layer.dictionary for layer in self._layers)]
         sides = [source for source, _ in text], [target for _, target in text]
         pairs, target, words, spellings = study(model, sides, known, threads)
         ngrams = estimate(target, len(words), _NGRAMS)
         ngrams.all.log_prob[UNKNOWN] = _NEVER
-        return _Layer(build_table([pairs]), Dictionary.of(pairs), ngrams, words, spellings, trust)
+        table, dictionary = build_table([pairs]), Dictionary.of(pairs)
+        avoided = Avoided.of(self._dictionary, dictionary)
+        return _Layer(text, table, dictionary, avoided, ngrams, words, spellings, trust)
 
     def _with_ngrams(self, model: PhraseModel) -> PhraseModel:
         weights = np.maximum(model.decoder.weights.language_models, 1e-4)
@@ -118,7 +128,20 @@ class PhraseMemory:
             np.array([*weights / self._unit, *(x.trust.share for x in self._layers)], np.float32),
             np.float32(_NGRAM_WEIGHT * self._unit),
         )
-        return replace(model, decoder=model.decoder._replace(recent=recent))
+        own = model.decoder.weights
+        own = own._replace(words=own.words + np.float32(_FOR_A_WORD * self._unit))
+        return replace(model, decoder=model.decoder._replace(weights=own, recent=recent))
+
+
+def _in_layers(corrections: Corrections) -> list[tuple[Corrections, _Trust]]:
+    settled = max(len(corrections) // _STEP - 1, 0) * _STEP
+    old = max(settled // _LONG_STEP - 1, 0) * _LONG_STEP
+    parts = [
+        (corrections[max(old - MOST_CORRECTIONS, 0) : old], _OLDEST),
+        (corrections[old:settled], _OLDER),
+        (corrections[settled:], _LATEST),
+    ]
+    return [(text, trust) for text, trust in parts if text]
 
 
 def _agreed(spellings: Counter[str]) -> dict[str, str]:

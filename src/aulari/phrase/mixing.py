@@ -12,9 +12,16 @@ from aulari.phrase.scoring import (
     LONG_RARITY,
     RARITY,
 )
-from aulari.phrase.table import PhrasePairs, join_pairs
-from aulari.phrase.word_counts import Columns
-from aulari.runtime.arrays import Int32Array, Int64Array, starts_of
+from aulari.phrase.table import (
+    ABSENT,
+    PhrasePairs,
+    PhraseTable,
+    build_table,
+    find_phrases,
+    join_pairs,
+)
+from aulari.phrase.word_counts import Avoided, Columns
+from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, starts_of
 from aulari.runtime.hashing import distinct, hash_runs
 from aulari.runtime.settings import bounded
 from aulari.text.rows import Sentences
@@ -24,6 +31,7 @@ ADDED = (
     "is only in the closer text",
     "log(1 + its count in the closer text)",
     "source words of a pair that is in the closer text",
+    "how far the closer text avoids its pairs of words",
 )
 """The features that follow the general table's."""
 
@@ -36,8 +44,20 @@ class Mixing:
     """...after its uses elsewhere are raised to this power."""
 
 
+def mixed_table(
+    general: PhraseTable, columns: Columns, close: PhrasePairs, avoided: Avoided, settings: Mixing
+) -> PhraseTable:
+    """As `mix`, with less work for the many source phrases that `close` lacks."""
+    found = find_phrases(general, close.sources)
+    is_met = np.zeros(general.pairs.sources.size, bool)
+    is_met[found[found != ABSENT]] = True
+    met, rest = (general.pairs.take(np.flatnonzero(flags)) for flags in (is_met, ~is_met))
+    rest = rest._replace(scores=_widened(rest, avoided))
+    return build_table([mix(met, columns, close, avoided, settings), rest])
+
+
 def mix(
-    general: PhrasePairs, columns: Columns, close: PhrasePairs, settings: Mixing
+    general: PhrasePairs, columns: Columns, close: PhrasePairs, avoided: Avoided, settings: Mixing
 ) -> PhrasePairs:
     """The pairs of both, with their probabilities interpolated, and the ADDED features."""
     old = general.targets.size
@@ -57,8 +77,7 @@ def mix(
     here = np.bincount(phrase_of_row[old:], own_counts, len(phrases))
     weight = settings.trust * elsewhere**settings.damping * (elsewhere > 0)
     share = (here / np.maximum(here + weight, 1e-9)).astype(np.float32)
-    scores = np.zeros((len(pair_of_row), both.scores.shape[1] + len(ADDED)), np.float32)
-    scores[:, : -len(ADDED)] = both.scores
+    scores = _widened(both, avoided)
     scores[:old, DIRECT] += np.log1p(-share[phrase_of_row[:old]])
     own_share = share[phrase_of_row[old:]]
     earlier = np.where(is_new[:, None], 0, np.exp(scores[rows][:, [DIRECT, INVERSE]]))
@@ -71,7 +90,7 @@ def mix(
     total[~is_new] += counts[twin[~is_new]]
     if columns.has_counts:
         scores[rows, RARITY], scores[rows, LONG_RARITY] = 1 / total, (lengths - 1) / total
-    scores[rows, -len(ADDED) :] = np.column_stack(
+    scores[rows, -len(ADDED) : -1] = np.column_stack(
         [np.ones(len(rows)), is_new, np.log1p(own_counts), lengths]
     )
     part = (own_counts / (total + 1))[:, None]
@@ -83,6 +102,12 @@ def mix(
     first_pair = starts_of(np.bincount(phrase_of_row[kept], minlength=len(phrases)))
     sources = both.sources.take(_examples(phrase_of_source, len(phrases)))
     return both._replace(scores=scores).with_rows(sources, first_pair, kept)
+
+
+def _widened(pairs: PhrasePairs, avoided: Avoided) -> Float32Array:
+    scores = np.zeros((len(pairs.scores), pairs.scores.shape[1] + len(ADDED)), np.float32)
+    scores[:, : -len(ADDED)], scores[:, -1] = pairs.scores, avoided.scores(pairs)
+    return scores
 
 
 def _hashes(rows: Sentences) -> Int64Array:

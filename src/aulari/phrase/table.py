@@ -74,7 +74,7 @@ def join_pairs(parts: Sequence[PhrasePairs]) -> PhrasePairs:
 
 def build_table(parts: Sequence[PhrasePairs]) -> PhraseTable:
     """Joins sets of pairs that have no source phrase in common."""
-    pairs = join_pairs(parts)
+    pairs = join_pairs(parts) if parts[1:] else parts[0]
     index = np.full(table_size(pairs.sources.size), ABSENT, np.int32)
     _fill_index(pairs.sources, index)
     return PhraseTable(pairs, index, np.array([pairs.sources.lengths.max(initial=1)], np.int32))

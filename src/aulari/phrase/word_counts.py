@@ -9,18 +9,21 @@ from aulari.phrase.scoring import DIRECT, DIRECT_LEXICAL, FEATURES, RARITY
 from aulari.phrase.table import PhrasePairs
 from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, spread
 from aulari.runtime.hashing import pack, unpack
+from aulari.runtime.kernels import kernel
 from aulari.text.vocabulary import UNKNOWN
 
 _USUAL_COUNT = 10
 """Of a source phrase, in a table that has probabilities alone, as Moses' has."""
 _SAMPLE = 20_000
+_DOUBT = 1.0
+"""Added to both counts, so that a rare word says little."""
 
 
 class Columns(NamedTuple):
     """What a table's features are: Moses' four, perhaps the rest of FEATURES, and any others."""
 
     has_counts: bool
-    lowest: Float32Array  # Of each of the others.
+    usual: Float32Array  # What a new pair has in each of the others.
 
     @classmethod
     def of(cls, pairs: PhrasePairs) -> "Columns":
@@ -28,7 +31,7 @@ class Columns(NamedTuple):
         rarity = some[:, RARITY : RARITY + 1]
         has_counts = some.shape[1] >= len(FEATURES) and bool(np.all((rarity > 0) & (rarity <= 1)))
         others = some[:, len(FEATURES) if has_counts else DIRECT_LEXICAL + 1 :]
-        return cls(has_counts, others.min(axis=0, initial=0))
+        return cls(has_counts, np.minimum(np.quantile(others, 0.75, axis=0), 0, dtype=np.float32))
 
     def counts(self, pairs: PhrasePairs) -> Float32Array:
         if self.has_counts:
@@ -39,10 +42,10 @@ class Columns(NamedTuple):
     def fitted(self, scores: Float32Array) -> Float32Array:
         """FEATURES as these columns."""
         shared = scores if self.has_counts else scores[:, : DIRECT_LEXICAL + 1]
-        return np.hstack([shared, np.tile(self.lowest, (len(scores), 1))])
+        return np.hstack([shared, np.tile(self.usual, (len(scores), 1))])
 
     def with_more(self, columns: int) -> "Columns":
-        return self._replace(lowest=np.append(self.lowest, np.zeros(columns, np.float32)))
+        return self._replace(usual=np.append(self.usual, np.zeros(columns, np.float32)))
 
 
 class Dictionary(NamedTuple):
@@ -88,3 +91,44 @@ class Dictionary(NamedTuple):
         at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         counts: Float32Array = self.pairs.times[at] * (self.keys[at] == keys)
         return counts
+
+
+class Avoided(NamedTuple):
+    """The pairs of words that a text has less often than a model would expect.
+
+    It tells against all the model's phrases with such a pair, also those that the text lacks.
+    """
+
+    keys: Int64Array  # Sorted. The last is no pair's.
+    log_ratios: Float32Array
+
+    @classmethod
+    def of(cls, general: Dictionary, close: Dictionary) -> "Avoided":
+        rows = np.flatnonzero(close.total(0, general.pairs.source))
+        source, target, times = WordCounts._make(column[rows] for column in general.pairs)
+        expected = close.total(0, source) * times / general.total(0, source)
+        ratios = np.log((close.times(source, target) + _DOUBT) / (expected + _DOUBT))
+        kept = ratios < -0.1
+        keys = np.append(general.keys[rows[kept]], np.iinfo(np.int64).max)
+        return cls(keys, np.append(ratios[kept], 0).astype(np.float32))
+
+    def scores(self, pairs: PhrasePairs) -> Float32Array:
+        scores = np.zeros(pairs.targets.size, np.float32)
+        _add_avoided(self, pairs, scores)
+        return scores
+
+
+@kernel
+def _add_avoided(avoided: Avoided, pairs: PhrasePairs, scores: Float32Array) -> None:
+    sources, targets = pairs.sources, pairs.targets
+    for phrase in range(len(pairs.first_pair) - 1):
+        for i in range(sources.starts[phrase + 1] - sources.starts[phrase]):
+            word = np.int64(sources.words[sources.starts[phrase] + i])
+            first = np.searchsorted(avoided.keys, word << 32)
+            keys = avoided.keys[first : np.searchsorted(avoided.keys, word + 1 << 32) + 1]
+            for pair in range(pairs.first_pair[phrase], pairs.first_pair[phrase + 1]):
+                for j in range(targets.starts[pair], targets.starts[pair + 1]):
+                    if pairs.links[j] >> i & 1:
+                        key = word << 32 | targets.words[j]
+                        at = np.searchsorted(keys, key)
+                        scores[pair] += avoided.log_ratios[first + at] * (keys[at] == key)

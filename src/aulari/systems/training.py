@@ -37,6 +37,7 @@ from aulari.systems.recipe import (
 )
 from aulari.systems.run import Run, start_run
 from aulari.translate import Translator
+from aulari.translate.confidence import calibrate
 from aulari.translate.engine import Engine
 
 _PAIRS_FOR_A_HYBRID = 400
@@ -123,6 +124,8 @@ def train_on(
     translator = Translator(engine, *languages, training, run.threads)
     with run.stages.timed("scoring"):
         training["dev"] = told.get("dev") or measure(engine)
+    with run.stages.timed("calibrating"):
+        training["confidence"] = None if process_rank() else calibrate(translator, text.dev)
     training["seconds"] = {stage: round(spent, 2) for stage, spent in run.stages.seconds.items()}
     return translator
 

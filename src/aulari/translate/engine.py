@@ -58,6 +58,10 @@ class TakesOrders(Protocol):
 class Learns(Protocol):
     """An engine whose search can draw on corrections."""
 
+    @property
+    def drafter(self) -> Engine:
+        """One that translates much as it does, and quickly."""
+
     def knowing(
         self, corrections: Sequence[tuple[Sequence[str], Sequence[str]]], threads: int
     ) -> Engine:

@@ -9,7 +9,8 @@ from aulari.neural.links import links_by_position
 from aulari.runtime.errors import InputError
 from aulari.text.hypothesis import Hypothesis
 from aulari.translate.assembly import Translation, with_margins
-from aulari.translate.corrected_terms import CorrectedTerms, Pair, Tokens
+from aulari.translate.changes import Pair, Tokens
+from aulari.translate.corrected_terms import CorrectedTerms
 from aulari.translate.engine import Engine, Learns
 from aulari.translate.source import MAX_PIECE, SourceText
 
@@ -30,10 +31,9 @@ class Memory:
     def __init__(self, engine: Engine) -> None:
         self.lock = RLock()
         self.engine = engine
-        self.terms: dict[str, str] = {}
+        self.terms = CorrectedTerms(engine.drafter if isinstance(engine, Learns) else engine)
         self._corrections: dict[str, _Correction] = {}
         self._pieces: dict[Tokens, Tokens] = {}
-        self._finder = None if isinstance(engine, Learns) else CorrectedTerms(engine)
         self._is_studied = True
 
     def __len__(self) -> int:
@@ -67,8 +67,7 @@ class Memory:
         self._pieces, lessons = dict(pairs), list(filter(_teaches, pairs))
         if isinstance(self.engine, Learns):
             self.engine = self.engine.knowing(lessons, threads)
-        if self._finder:
-            self.terms = self._finder.of(lessons, threads)
+        self.terms.study(lessons, threads)
         self._is_studied = True
 
     def whole(self, text: str) -> Translation | None:

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from itertools import compress, islice
+from itertools import compress, count, islice
 from pathlib import Path
 from typing import Any, overload
 
@@ -17,6 +17,8 @@ from aulari.store.folder import write_folder
 from aulari.text.hypothesis import Hypothesis
 from aulari.translate.assembly import Translation, assemble, best_combinations, word_links
 from aulari.translate.attempts import translate_pieces
+from aulari.translate.changes import changed
+from aulari.translate.confidence import Estimate, estimate
 from aulari.translate.engine import Engine
 from aulari.translate.imposing import Imposer, Piece
 from aulari.translate.memory import Memory
@@ -115,6 +117,10 @@ class Translator:
     def translate_aligned(self, texts: Iterable[str]) -> list[Translation]:
         return [best for best, *_ in self._translate(texts, 1, details=True)]
 
+    def translate_with_confidence(self, texts: Iterable[str]) -> list[Estimate]:
+        """Each translation with its `expected_ter`. Training or adapting calibrates that."""
+        return estimate(self, _checked(texts))
+
     def nbest(self, texts: Iterable[str], n: int) -> list[list[Translation]]:
         """Up to `n` distinct translations of each text, best first."""
         if not 1 <= n <= MAX_NBEST:
@@ -180,7 +186,7 @@ class Translator:
         """The texts in pieces, and the hypotheses for each piece."""
         sources = [self._read(text, self.source) for text in texts]
         terms: list[list[Term]] = []
-        if finder := self._terms_with(memory.terms):
+        if finder := self._terms_with(memory.terms.glossary):
             for n, source in enumerate(sources):
                 sources[n], found = finder.find(source)
                 terms += found
@@ -189,7 +195,11 @@ class Translator:
         known = list(map(memory.piece, pieces))
         is_new = [not one for one in known]
         pieces, linked = list(compress(pieces, is_new)), list(compress(linked, is_new))
+        changes = list(map(memory.terms.changes_for, pieces))
+        linked = [is_linked or bool(own) for is_linked, own in zip(linked, changes, strict=True)]
         answers = translate_pieces(memory.engine, pieces, linked, wanted, self._threads)
+        for n in compress(count(), changes):
+            answers[n] = [changed(one, pieces[n], changes[n]) for one in answers[n]]
         if any(terms := list(compress(terms, is_new))):
             imposer = Imposer(memory.engine, base_language(self.target), wanted, self._threads)
             answers = imposer.impose(list(map(Piece, pieces, terms)), answers, linked)

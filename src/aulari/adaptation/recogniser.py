@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from aulari.adaptation.asr.held_out import Excerpt, hear_again, set_aside, split, word_errors
-from aulari.adaptation.asr.lessons import Hearing
+from aulari.adaptation.asr.held_out import compare, hear_again, split
+from aulari.adaptation.asr.lessons import Excerpt, Hearing
 from aulari.adaptation.asr.scripts import with_reviewed_files
 from aulari.adaptation.asr.settings import Listening
 from aulari.adaptation.outcome import Outcome
@@ -19,7 +19,7 @@ from aulari.runtime.processes import process_count
 from aulari.runtime.settings import changed
 from aulari.speech import Recogniser
 from aulari.speech.adapted import FILES, copy_recogniser, decoder_folder, files_of, write_manifest
-from aulari.speech.models import whisper_folder
+from aulari.speech.models import official_size, whisper_folder
 from aulari.store.atomic import new_folder
 from aulari.store.folder import check_output
 from aulari.store.stages import Stages
@@ -60,6 +60,8 @@ def adapt_recogniser(
         raise InputError("A recogniser is adapted in one process. Run it without torchrun.")
     listening = changed(Listening(), settings or {}, section="learning")
     source, folder = language_tag(source) if source else None, Path(output)
+    if official_size(str(folder)):
+        raise InputError(f"--asr {folder} means OpenAI's model of that size. Choose another -o.")
     _check_apart(Path(name), folder)
     check_output(folder, force, FILES)
     recordings, given = (with_reviewed_files(_listed(one)) for one in (media, dev))
@@ -92,9 +94,7 @@ def adapt_recogniser(
                 write_manifest(draft, adapted)
             del weights
             after = hear_again(Recogniser(draft, device, threads), held_out, language)
-            before = [one.passage.heard for one in held_out]
-            scores = (word_errors(heard, held_out, language) for heard in (before, after))
-            outcome = Outcome(set_aside(held_out, language), *scores)
+            outcome = compare(held_out, after, language)
             notes = _notes(learnt, language, listening, seed) | outcome._asdict()
             notes["epochs"] = history.scores[-1][0]
             write_manifest(draft, adapted._replace(adaptations=(*origin.adaptations, notes)))

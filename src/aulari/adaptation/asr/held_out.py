@@ -1,12 +1,16 @@
 """Setting speech aside, and measuring a recogniser on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+
+import numpy as np
 
 from aulari.adaptation.asr.language import quiet_listener, text_of
 from aulari.adaptation.asr.lessons import Excerpt, Hearing
 from aulari.adaptation.asr.scripts import Recordings
+from aulari.adaptation.measuring import Measured, outcome
+from aulari.adaptation.outcome import Outcome
 from aulari.evaluate import score
 from aulari.evaluate.tokens import as_spoken
 from aulari.runtime.errors import InputError
@@ -23,6 +27,8 @@ ONE_IN = 8
 FEWEST = 2
 MOST = 60
 MOST_GIVEN = 2 * WINDOWS_AN_HOUR
+ERRORS_BY_CHANCE = 2.5
+"""A few windows agree too easily, so mending fewer errors than this is never called a gain."""
 
 
 def split(
@@ -49,13 +55,6 @@ def split(
     return learnt, held_out
 
 
-def set_aside(held_out: Sequence[Excerpt], language: str) -> str:
-    """In words for the user."""
-    count = sum(len(as_spoken(_spaced(one.passage.text, language)).split()) for one in held_out)
-    unit = "words" if is_spaced(language) else "characters"
-    return f"{count:,} {unit} in {_length(held_out)} of speech"
-
-
 def hear_again(recogniser: Recogniser, held_out: Sequence[Excerpt], language: str) -> list[str]:
     """What `recogniser` writes for each, with all the checks of subtitling."""
     heard = []
@@ -69,14 +68,21 @@ def hear_again(recogniser: Recogniser, held_out: Sequence[Excerpt], language: st
     return heard
 
 
-def word_errors(
-    heard: Sequence[str], held_out: Sequence[Excerpt], language: str
-) -> dict[str, float]:
-    """Without regard to case and punctuation. A language without spaces counts characters."""
-    said = [one.passage.text for one in held_out]
-    texts = ([_spaced(text, language) for text in side] for side in (heard, said))
-    rate = score(*texts, metrics="wer", transcript=True, threads=1).wer
-    return {"wer" if is_spaced(language) else "cer": round(rate, 2)}
+def compare(held_out: Sequence[Excerpt], heard: Sequence[str], language: str) -> Outcome:
+    """What was heard at first, and is `heard` now. A language without spaces counts characters."""
+    name, unit = ("wer", "words") if is_spaced(language) else ("cer", "characters")
+    said = [_as_scored(one.passage.text, language) for one in held_out]
+    lengths = np.array([len(text.split()) for text in said])
+
+    def measure(texts: Iterable[str]) -> Measured:
+        scores = score([_as_scored(text, language) for text in texts], said, metrics="wer")
+        shares = np.array(scores.sentences("wer")) * lengths / lengths.sum()
+        return Measured({name: round(scores.wer, 2)}, shares)
+
+    amount = f"{lengths.sum():,} {unit} in {_length(held_out)} of speech"
+    found = outcome(amount, measure(one.passage.heard for one in held_out), measure(heard))
+    least = round(100 * ERRORS_BY_CHANCE / int(lengths.sum()), 2)
+    return found._replace(chance=max(found.chance, least))
 
 
 def _windows(media: Path, numbers: set[int]) -> Iterator[Window]:
@@ -86,8 +92,8 @@ def _windows(media: Path, numbers: set[int]) -> Iterator[Window]:
             yield window
 
 
-def _spaced(text: str, language: str) -> str:
-    return " ".join(word.text for word in written_words(text, language))
+def _as_scored(text: str, language: str) -> str:
+    return as_spoken(" ".join(word.text for word in written_words(text, language)))
 
 
 def _length(excerpts: Sequence[Excerpt]) -> str:

@@ -70,7 +70,7 @@ class _Layer(nn.Module):
         x = x + self.own_out(own)
         heard = self._attend(self.query(self.heard_norm(x)), *self.memory(sound).chunk(2, -1))
         x = x + self.heard_out(heard)
-        return x.add(self.contract(functional.gelu(self.expand(self.norm(x)))))
+        return torch.add(x, self.contract(functional.gelu(self.expand(self.norm(x)))))
 
     def _attend(self, *parts: Tensor, is_causal: bool = False) -> Tensor:
         queries, keys, values = (

@@ -30,7 +30,7 @@ Media = str | Path | Sequence[str | Path]
 
 HEARING = 0.45
 """The share of the time that goes to hearing the recordings, at most."""
-MEASURING = 1.5
+MEASURING = 2
 """What the held-out windows cost after training, as a multiple of hearing them first."""
 BYTES_A_SECOND = 50e6
 """At which the new model is expected to be written and loaded."""

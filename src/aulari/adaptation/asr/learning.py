@@ -14,6 +14,7 @@ from aulari.adaptation.asr.lessons import Excerpt
 from aulari.adaptation.asr.network import Decoder
 from aulari.adaptation.asr.settings import Listening
 from aulari.adaptation.running import training_team
+from aulari.runtime.progress import remark
 from aulari.speech.weights import Weights, decoding_of, read_decoder
 from aulari.systems.run import Run
 from aulari.trainer.checkpoint import History
@@ -22,6 +23,7 @@ from aulari.trainer.loop import Trainer
 from aulari.trainer.settings import Learning
 
 _LEAST_SECONDS = 1.0
+_SHARES = 0.6, 0.0
 _UNSCORED = -100
 _ROWS = 16
 """Texts are padded to a multiple of this, so that the products take few shapes."""
@@ -37,7 +39,7 @@ def train_decoder(
 ) -> tuple[Weights, History]:
     """Goes on from the converted model in `folder`. `closing` is the seconds to leave over."""
     learning = Learning(
-        epochs=settings.epochs, rate=settings.rate, weight_decay=0, averaging=0, validations=4
+        epochs=settings.epochs, rate=settings.rate, weight_decay=0, averaging=0, validations=1
     )
     checkpoint = run.stages.place("checkpoint", (learnt, held_out, settings, run.seed))
     with training_team(run) as team:
@@ -49,8 +51,23 @@ def train_decoder(
         trainer = Trainer(task, learning, team, [run.seed])
         left = run.deadline - time.monotonic() - closing
         seconds = max(left, _LEAST_SECONDS) if math.isfinite(left) else None
-        history = trainer.run(checkpoint, seconds, is_trained=True)
+        history = trainer.run(checkpoint, seconds)
+        _take_back(task, history.scores[-1][1])
         return network.merged(), history
+
+
+def _take_back(task: "Transcribing", score: float) -> None:
+    """Keeps the share of the change that scores best, given the `score` of all of it.
+
+    The decoder soon knows its text by heart. Going part of the way back (Wortsman et al. 2022)
+    leaves fewer errors on other lectures than stopping early does.
+    """
+    scores = {1.0: score}
+    for share in _SHARES:
+        task.network.keep(share)
+        scores[share] = task.validate()
+    task.network.keep(best := max(scores, key=scores.__getitem__))
+    remark(f"Keeping {best:.0%} of the change: score {scores[best]:.2f}, from {scores[0]:.2f}")
 
 
 class Transcribing:

@@ -38,13 +38,20 @@ class Decoder(nn.Module):
             x = layer(x, sound)
         return functional.linear(self.norm(x).to(self._dtype), self.projection).float()
 
+    def keep(self, share: float) -> None:
+        """From now on, only this share of what it has learnt counts."""
+        for linear in self._linears():
+            linear.share = share
+
     def merged(self) -> Weights:
         """The weights that it was given, with what it has learnt."""
-        linears = (module for module in self.modules() if isinstance(module, _Linear))
         return {
             **self._weights,
-            **{one.name: self._weights[one.name] + one.change() for one in linears},
+            **{one.name: self._weights[one.name] + one.change() for one in self._linears()},
         }
+
+    def _linears(self) -> list["_Linear"]:
+        return [module for module in self.modules() if isinstance(module, _Linear)]
 
 
 class _Layer(nn.Module):
@@ -83,7 +90,7 @@ class _Layer(nn.Module):
 class _Linear(nn.Module):
     def __init__(self, weights: Weights, name: str, rank: int, dtype: torch.dtype) -> None:
         super().__init__()
-        self.name = f"{name}/weight"
+        self.name, self.share = f"{name}/weight", 1.0
         self.weight = _fixed(weights[self.name], dtype)
         self.bias = _fixed(weights[f"{name}/bias"], dtype)
         outputs, inputs = self.weight.shape
@@ -92,10 +99,12 @@ class _Linear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         x, down, up = (tensor.to(self.weight.dtype) for tensor in (x, self.down, self.up))
-        return functional.linear(x, self.weight, self.bias).addmm_(x @ down.T, up.T)
+        return functional.linear(x, self.weight, self.bias).addmm_(
+            x @ down.T, up.T, alpha=self.share
+        )
 
     def change(self) -> NDArray[np.float32]:
-        return (self.up @ self.down).detach().cpu().numpy()
+        return (self.share * self.up @ self.down).detach().cpu().numpy()
 
 
 class _Norm(nn.Module):

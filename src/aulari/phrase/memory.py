@@ -44,12 +44,12 @@ class _Trust(NamedTuple):
     share: float  # Of its n-grams, where the model's have 1.
 
 
-_OLDEST = _Trust(Mixing(2.0, 0.3), (0.1, 0.0, -0.15, 0.15, 0.3), 0.3)
-_OLDER = _Trust(Mixing(2.0, 0.3), (0.1, 0.0, -0.3, 0.35, 0.3), 0.4)
-_LATEST = _Trust(Mixing(1.0, 0.1), (0.35, 0.05, -0.3, 0.75, 0.5), 0.35)
+_OLDEST = _Trust(Mixing(2.0, 0.3), (0.05, 0.0, 0.15, 0.0, 0.05), 0.3)
+_OLDER = _Trust(Mixing(2.0, 0.3), (0.05, 0.05, -0.1, 0.25, 0.3), 0.4)
+_LATEST = _Trust(Mixing(1.0, 0.1), (0.1, 0.25, -0.33, 0.4, 0.1), 0.35)
 _NGRAMS = KneserNey(order=4)
-_NGRAM_WEIGHT = 0.8
-_FOR_A_WORD = 0.5
+_NGRAM_WEIGHT = 0.87
+_FOR_A_WORD = 0.57
 """Every word gains from the memory, and this takes that back."""
 
 

@@ -39,7 +39,7 @@ def load(
 
     `source` and `target` choose among several models, or among a model's languages. With no model,
     they choose a public one. Neural models of one pair form an ensemble. `settings` changes the
-    search, as in `{"beam": 8}`. `glossary` is a CSV or TSV file of terms and names to keep to.
+    search, as in `{"beam": 8}`. `glossary` is a file of terms and names to keep to.
     `memory` is a corpus of corrections to learn from first.
     """
     if isinstance(glossary, str | Path):

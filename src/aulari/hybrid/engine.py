@@ -90,7 +90,7 @@ class HybridEngine:
             backward = self._backward.log_probabilities(targets, sources, threads)
             return np.array([forward, backward], np.float32).T
 
-        climb(pools, weights, self.model.search, networks)
+        climb(pools, weights, self.model.search, networks, trusts_network=self.model.trusts_network)
 
     def _hypotheses(
         self, best: list[tuple[Pool, Tokens]], details: bool, threads: int

@@ -23,12 +23,15 @@ class HybridModel:
     weights: Float32Array
     """Of the `feature_names`."""
     search: HybridSearch
+    trusts_network: bool
+    """Whether its translations may be taken whole. A weak one likes its own nonsense too well."""
 
     def describe(self) -> dict[str, Any]:
         return {
             "tokenized": self.phrase.casing is None,
             "search": asdict(self.search),
             "weights": dict(zip(feature_names(self.phrase), self.weights.tolist(), strict=True)),
+            "trusts_network": self.trusts_network,
             "phrase": self.phrase.describe(),
             "forward": self.forward.describe(),
             "backward": self.backward.describe(),
@@ -55,4 +58,5 @@ class HybridModel:
             NeuralModel.open(folder / "backward", manifest["backward"]),
             weights,
             changed(HybridSearch(), manifest["search"]),
+            bool(manifest["trusts_network"]),
         )

@@ -32,14 +32,17 @@ class Pool:
         """Those that the networks have scored in the latest search."""
         self.heard: set[Tokens] = set()
         self._base: Tokens = ()
+        self._ready: list[Tokens] = []
         self._edits: dict[Tokens, Edit] = {}
 
     def ranked(self, weights: Float32Array) -> list[Tokens]:
         return sorted(self.found, key=lambda each: -(self.features[each] @ weights))
 
-    def seeds(self) -> list[Tokens]:
+    def seeds(self, trusts_network: bool) -> list[Tokens]:
         self.found, self._base = [], ()
-        lists = self.proposals.phrase, self.proposals.neural
+        lists = [self.proposals.phrase, self.proposals.neural]
+        lists = lists if trusts_network or not lists[0].scores else lists[:1]
+        self._ready = [each for ranked in lists for each in ranked.scores]
         return self._judged(each for ranked in lists for each in list(ranked.scores)[:_SEEDS])
 
     def promising(self, weights: Float32Array, wanted: int, splices: bool) -> list[Tokens]:
@@ -51,7 +54,7 @@ class Pool:
         if splices:
             edits = dict.fromkeys(e for other in proposals for e in edits_toward(base, other))
             self._edits = {spliced(base, [edit]): edit for edit in edits if edit.is_even}
-        others = self._judged([*self._edits, *proposals])
+        others = self._judged([*self._edits, *self._ready])
         if not others:
             return []
         features, known = np.array([self.features[each] for each in others]), self.features[base]
@@ -74,7 +77,12 @@ class Pool:
 
 
 def climb(
-    pools: Sequence[Pool], weights: Float32Array, settings: HybridSearch, networks: Networks
+    pools: Sequence[Pool],
+    weights: Float32Array,
+    settings: HybridSearch,
+    networks: Networks,
+    *,
+    trusts_network: bool,
 ) -> None:
     """Fills in what each pool has `found`."""
 
@@ -88,7 +96,7 @@ def climb(
         for pool, each in pairs:
             pool.found.append(each)
 
-    score([pool.seeds() for pool in pools])
+    score([pool.seeds(trusts_network) for pool in pools])
     for _ in range(max(settings.rounds, 1)):
         score([pool.promising(weights, settings.scored, settings.rounds > 0) for pool in pools])
         score([pool.joint(weights) for pool in pools])

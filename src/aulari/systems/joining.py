@@ -1,11 +1,13 @@
 """Making a hybrid of a phrase-based model and two networks: its weights, tuned."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from aulari.corpus.files import ParallelText
+from aulari.evaluate import score
 from aulari.evaluate.bleu import BleuReferences
 from aulari.hybrid import HybridEngine, HybridModel
 from aulari.hybrid.features import starting_weights
@@ -22,6 +24,9 @@ from aulari.text.vocabulary import Vocabulary, number
 from aulari.tune import Candidates, tune
 from aulari.tune.measure import EditCounter
 
+_NEARLY = 2.5
+"""A network is trusted if its BLEU and chrF are on average this close to the phrases'."""
+
 
 def join(
     parts: tuple[PhraseModel, NeuralModel, NeuralModel],
@@ -31,7 +36,7 @@ def join(
     run: Run,
 ) -> HybridModel:
     """`parts` ends with the forward and the backward network."""
-    model = HybridModel(*parts, starting_weights(parts[0]), search)
+    model = HybridModel(*parts, starting_weights(parts[0]), search, trusts_network=False)
     engine, tuning = HybridEngine(model, run.device), settings.tuning
     split, write = (split_on_spaces, " ".join) if engine.tokenized else (tokenize, detokenize)
     pairs = [(split(source), target) for source, target in zip(*dev, strict=True)]
@@ -40,7 +45,8 @@ def join(
         return model
     pairs = random.Random(run.seed).sample(pairs, min(len(pairs), settings.pairs))
     sources, targets = zip(*pairs, strict=True)
-    references = BleuReferences([targets], tokenize="none" if engine.tokenized else "13a")
+    scheme = "none" if engine.tokenized else "13a"
+    references = BleuReferences([targets], tokenize=scheme)
     edits = EditCounter(targets) if tuning.ter else None
 
     def decode(weights: Float32Array, wanted: int) -> Candidates:
@@ -61,4 +67,14 @@ def join(
     with run.stages.timed("joining"):
         with progress.task("Gathering both engines' translations"):
             pools = engine.pools(sources, run.threads)
+        phrase, neural = (
+            _merit([write(next(iter(ranked.scores), ())) for ranked in side], targets, scheme)
+            for side in zip(*(pool.proposals[1:] for pool in pools), strict=True)
+        )
+        engine.model = model = replace(model, trusts_network=neural > phrase - _NEARLY)
         return replace(model, weights=tune(decode, model.weights, tuning, run.seed, run.deadline))
+
+
+def _merit(translations: list[str], references: Sequence[str], scheme: str) -> float:
+    scores = score(translations, references, tokenize=scheme)
+    return float(scores.bleu + scores.chrf) / 2

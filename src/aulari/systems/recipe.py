@@ -128,7 +128,7 @@ class Joining:
 
     pairs: int = bounded(600, 50, 1_000_000)
     """The most that it takes of the development set."""
-    tuning: Tuning = Tuning(rounds=3)
+    tuning: Tuning = Tuning(rounds=3, recall=1)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import pytest
 
 import aulari
 from aulari.corpus.files import ParallelText
+from aulari.text.tokens import tokenize
 from tests.agglutinative import agglutinative_corpus, pair
 
 
@@ -102,3 +103,25 @@ def test_a_wrong_call_is_explained(model, lessons, tmp_path, options, message):
     with pytest.raises(aulari.InputError, match=message):
         aulari.adapt(model, lessons, force=True, **options)
     assert not any(tmp_path.iterdir())
+
+
+def test_endings_make_new_pairs_of_words_agree(toy, tmp_path, monkeypatch):
+    """Only the general text has these nouns, and never with an article."""
+    monkeypatch.setattr("aulari.adaptation.phrase._WHOLE_WORDS", 0)
+    monkeypatch.setattr("aulari.adaptation.phrase._FEWEST_FOR_ENDINGS", 1000)
+    general = ParallelText(["fence", "essay"], ["valla", "ensayo"])
+    aulari.train(general, source="en", target="es", output=tmp_path / "old")
+    settings = {"tuning.rounds": 0}
+    new = aulari.adapt(tmp_path / "old", toy, output=tmp_path / "new", settings=settings)
+    assert new.translate(["Look at the fence.", "Look at the essay."]) == [
+        "Mira la valla.",
+        "Mira el ensayo.",
+    ]
+
+
+def test_a_text_that_is_long_enough_for_endings_only_when_whole(
+    model, lessons, tmp_path, monkeypatch
+):
+    tokens = sum(len(tokenize(line)) for line in lessons.target)
+    monkeypatch.setattr("aulari.adaptation.phrase._FEWEST_FOR_ENDINGS", tokens)
+    assert "lucera" in aulari.adapt(model, lessons, output=tmp_path / "new").translate("The star.")

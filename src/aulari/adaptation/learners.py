@@ -51,7 +51,10 @@ class PhraseLearner:
         return PhraseEngine(self.model)
 
     def complete(self, text: ParallelText, run: Run) -> Engine:
-        self.model = with_weights_of(with_text(self._old, text, self._settings, run), self.model)
+        settings = self._settings
+        if self.model.factors == list(self._old.factors):  # Its part of the text was too short.
+            settings = replace(settings, endings=0)
+        self.model = with_weights_of(with_text(self._old, text, settings, run), self.model)
         return PhraseEngine(self.model)
 
 

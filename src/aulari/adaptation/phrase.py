@@ -9,6 +9,7 @@ import numpy as np
 from aulari.align import MAX_TOKENS
 from aulari.corpus.files import ParallelText
 from aulari.lm import KneserNey, build_automaton, estimate
+from aulari.lm.ngrams import MAX_ORDER
 from aulari.phrase import PhraseModel
 from aulari.phrase.casing import MIXED, SHAPES, Casing, shape_of
 from aulari.phrase.growing import grown, with_own_vocabularies
@@ -17,11 +18,14 @@ from aulari.phrase.mixing import Mixing, mixed_table
 from aulari.phrase.table import build_table, pairs_for
 from aulari.phrase.word_counts import Avoided, Columns, Dictionary
 from aulari.runtime import progress
+from aulari.runtime.arrays import Int32Array
 from aulari.runtime.errors import InputError
+from aulari.runtime.settings import bounded
 from aulari.store.stages import Stages
 from aulari.systems.recipe import PhraseRecipe, Reranking
 from aulari.systems.run import Run
 from aulari.systems.weighing import Weighing
+from aulari.text.rows import Sentences
 from aulari.text.tokens import split_on_spaces, tokenize
 from aulari.text.vocabulary import RESERVED, Vocabulary, number
 from aulari.tune import Tuning
@@ -33,13 +37,19 @@ _NORM_IN_TUNING = 2.0
 """Of the weights. MIRA's steps have a fixed size, so this sets how far it moves them."""
 _FOR_THE_NGRAMS = 0.6
 """The share of the language models' weight that the new one starts with."""
+_FOR_THE_ENDINGS, _NATS_OF_AN_ENDING = 0.25, 2.6
+_WHOLE_WORDS, _LETTERS_OF_AN_ENDING = 100, 2
+_FEWEST_FOR_ENDINGS = 10_000
+"""Tokens."""
 
 
 @dataclass(frozen=True)
 class PhraseAdaptation:
     mixing: Mixing = Mixing()
     lm: KneserNey = KneserNey()
-    tuning: Tuning = Tuning(rounds=3, nbest=40, ter=2)
+    endings: int = bounded(5, 0, MAX_ORDER)
+    """The order of a language model of the words' endings; 0 for none."""
+    tuning: Tuning = Tuning(rounds=3, nbest=40, ter=3)
 
 
 def with_text(
@@ -74,7 +84,7 @@ def with_text(
         with progress.task("Joining the tables"):
             table = mixed_table(general, columns, lesson.pairs, avoided, settings.mixing)
     with run.stages.timed("language model"), progress.task("Estimating the language model"):
-        model = _with_language_model(grown(model), lesson, settings.lm)
+        model = _with_language_models(grown(model), lesson, settings)
     weights = model.decoder.weights
     unit = np.abs(weights.language_models).sum()
     added = unit * np.array(_FOR_THE_PAIRS, np.float32)
@@ -109,21 +119,40 @@ def with_weights_of(model: PhraseModel, tuned: PhraseModel) -> PhraseModel:
     return model.with_weights(tuned.decoder.weights.vector())
 
 
-def _with_language_model(model: PhraseModel, lesson: Lesson, settings: KneserNey) -> PhraseModel:
-    """It goes after the other models of words, and before those of their factors."""
+def _with_language_models(
+    model: PhraseModel, lesson: Lesson, settings: PhraseAdaptation
+) -> PhraseModel:
+    """That of words goes after the other models of words, and before those of their factors."""
     decoder, words = model.decoder, len(model.vocabularies.target)
-    place = len(model.language_models) - len(model.factors)
-    ngrams, symbols = list(model.language_models), list(decoder.models.unigrams["symbol"])
-    ngrams.insert(place, estimate(lesson.target.mapped(lesson.words), words, settings))
-    symbols.insert(place, np.arange(words, dtype=np.int32))
-    weights = decoder.weights.language_models.copy()
-    own = _FOR_THE_NGRAMS * weights[:place].sum()
-    weights[:place] *= 1 - _FOR_THE_NGRAMS
-    decoder = decoder._replace(
-        models=build_automaton(ngrams, symbols),
-        weights=decoder.weights._replace(language_models=np.insert(weights, place, own)),
+    text, place = (
+        lesson.target.mapped(lesson.words),
+        len(model.language_models) - len(model.factors),
     )
-    return replace(model, decoder=decoder, language_models=ngrams)
+    ngrams, symbols = list(model.language_models), list(decoder.models.unigrams["symbol"])
+    ngrams.insert(place, estimate(text, words, settings.lm))
+    symbols.insert(place, np.arange(words, dtype=np.int32))
+    shares, factors = decoder.weights.language_models.tolist(), list(model.factors)
+    unit, for_a_word = sum(shares[:place]), decoder.weights.words
+    shares[:place] = [*(x * (1 - _FOR_THE_NGRAMS) for x in shares[:place]), _FOR_THE_NGRAMS * unit]
+    if settings.endings and len(text.words) >= _FEWEST_FOR_ENDINGS:
+        symbols.append(_endings(model.vocabularies.target, text))
+        order, kinds = KneserNey(order=settings.endings), int(symbols[-1].max()) + 1
+        ngrams.append(estimate(text.mapped(symbols[-1]), kinds, order))
+        shares.append(_FOR_THE_ENDINGS * unit)
+        factors.append("endings")
+        for_a_word = for_a_word - np.float32(_NATS_OF_AN_ENDING * shares[-1])
+    weights = decoder.weights._replace(
+        language_models=np.array(shares, np.float32), words=for_a_word
+    )
+    decoder = decoder._replace(models=build_automaton(ngrams, symbols), weights=weights)
+    return replace(model, decoder=decoder, language_models=ngrams, factors=factors)
+
+
+def _endings(vocabulary: Vocabulary, text: Sentences) -> Int32Array:
+    """A small text has too few n-grams of words to teach agreement, but enough of their endings."""
+    commonest = np.argsort(-np.bincount(text.words), kind="stable")[:_WHOLE_WORDS]
+    whole = {vocabulary.words[word] for word in commonest}
+    return vocabulary.folded(lambda w: w if w in whole else f" {w[-_LETTERS_OF_AN_ENDING:]}")[1]
 
 
 def _with_spellings(

@@ -49,7 +49,7 @@ def fit_command(
 ) -> None:
     """Fit review time to the error rate, for each group and pooled.
 
-    TABLE is a TSV or CSV file with a column wer or ter (in percent), a column rtf (or
+    TABLE is a TSV, CSV or XLSX file with a column wer or ter (in percent), a column rtf (or
     review_seconds and media_seconds), and optionally a column group.
     """
     from aulari.effort import fit, read_timings, reports, save_plot

@@ -26,7 +26,7 @@ tokenized = click.option(
     "--tokenized", is_flag=True, help="The text is tokenised: split on spaces, change nothing."
 )
 glossary = click.option(
-    "--glossary", metavar="FILE", help="Terms and their translations, as CSV or TSV."
+    "--glossary", metavar="FILE", help="Terms and their translations, as CSV, TSV, XLSX or TMX."
 )
 memory = click.option(
     "--memory",

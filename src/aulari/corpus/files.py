@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aulari.corpus.delimited import WORKBOOKS
+from aulari.corpus.errors import LanguageLacking
 from aulari.corpus.labels import Label, candidates, label_of_code
 from aulari.corpus.tables import read_table
 from aulari.corpus.tagged import Text, read_side, without_factors
@@ -122,7 +123,7 @@ def _find_sides(
     sources, targets = _fitting(files, source), _fitting(files, target)
     for language, found in ((source, sources), (target, targets)):
         if not found:
-            raise InputError(
+            raise LanguageLacking(
                 f"{prefix}.{language} is missing: there is only {_listed(files)}. "
                 "Check --from and --to, or add the file."
             )
@@ -132,7 +133,7 @@ def _find_sides(
                 "Move or rename all but one."
             )
     if sources == targets:
-        raise InputError(
+        raise LanguageLacking(
             f"{_listed(sources)} would be both sides of the corpus. Check --from and --to, or use "
             "a table with the columns source and target."
         )
@@ -160,7 +161,7 @@ def _why_not_a_corpus(name: Path, neighbours: list[_SideFile], source: str, targ
     else:
         problem = f"There is no {name}.{source} and no {name}.{target}."
     if others := [file for file in neighbours if file.prefix == name.name and file.label.language]:
-        return f"{problem} There is {_listed(others)}. Check --from and --to."
+        raise LanguageLacking(f"{problem} There is {_listed(others)}. Check --from and --to.")
     prefixes = {
         str(file.path.with_name(file.prefix)): None
         for file in _fitting(neighbours, source)

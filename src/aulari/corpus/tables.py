@@ -17,6 +17,7 @@ from aulari.corpus.delimited import (
     split_line,
     with_a_header,
 )
+from aulari.corpus.errors import LanguageLacking
 from aulari.corpus.labels import Label, candidates, label_of_code, label_of_heading
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
@@ -34,8 +35,8 @@ class _Table(NamedTuple):
     source: str
     target: str
 
-    def error(self, line: int, problem: str) -> InputError:
-        return InputError(f"{self.name}, line {line:,}: {problem}")
+    def error(self, line: int, problem: str, kind: type[InputError] = InputError) -> InputError:
+        return kind(f"{self.name}, line {line:,}: {problem}")
 
     def sides(self, labels: list[Label]) -> tuple[list[int], list[int]]:
         return candidates(labels, self.source, "source"), candidates(labels, self.target, "target")
@@ -169,7 +170,9 @@ def _columns_by_heading(table: _Table, headings: Row, rows: list[Row]) -> tuple[
         if not columns:
             held = " and ".join(filter(None, languages.values()))
             raise table.error(
-                headings.line, f"the table holds {held}, not {language}. Check --from and --to."
+                headings.line,
+                f"the table holds {held}, not {language}. Check --from and --to.",
+                LanguageLacking,
             )
         if len(columns) > 1:
             names = " and ".join(repr(headings.cells[column]) for column in columns)
@@ -227,6 +230,7 @@ def _refuse_other_header(table: _Table, row: Row) -> None:
             row.line,
             f"this looks like a header ({names}), but it does not name both {table.source} and "
             f"{table.target}. Check --from and --to, or give the table a header that names them.",
+            LanguageLacking,
         )
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from aulari.corpus.errors import LanguageLacking
 from aulari.corpus.labels import Label, candidates, label_of_code, label_of_heading
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
@@ -133,7 +134,7 @@ def _other_languages(
 ) -> InputError:
     held = {language_of(code) or repr(code): None for codes in units for code in codes}
     listed = ", ".join(list(held)[:_LANGUAGES_IN_A_MESSAGE]) or "no language"
-    return InputError(
+    return LanguageLacking(
         f"{path} holds {listed}, and nothing in both {source} and {target}. Check --from and --to."
     )
 

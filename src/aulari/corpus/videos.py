@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from aulari.corpus.errors import LanguageLacking
 from aulari.corpus.labels import Label, candidates
 from aulari.corpus.units import Columns, language_of
 from aulari.runtime import progress
@@ -47,7 +48,7 @@ def read_videos(name: Path, videos: list[Video], source: str, target: str) -> Co
     whole = [(video.source, video.target) for video in videos if video.source and video.target]
     halves = [video for video in videos if not (video.source and video.target)]
     if not whole:
-        raise InputError(
+        raise LanguageLacking(
             f"{_listed(halves)} has no subtitles in {target if halves[0].source else source} "
             f"beside it. Check --from and --to, or name the two files NAME.{source}.srt and "
             f"NAME.{target}.srt."

@@ -4,14 +4,12 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from aulari.corpus.errors import LanguageLacking
 from aulari.corpus.files import ParallelText, read_corpus
 from aulari.lecture.outputs import hash_of_text
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import same_language
 from aulari.runtime.progress import warn
-
-_OTHER_LANGUAGES = "Check --from and --to"
-"""What every reader of corpora advises, if all that is wrong is a language that is not there."""
 
 Name = str | Path
 Pair = tuple[str, str]
@@ -65,9 +63,7 @@ class Memories:
         if pair not in read:
             try:
                 found = read_corpus(name, source, target)
-            except InputError as error:
-                if _OTHER_LANGUAGES not in str(error):
-                    raise
+            except LanguageLacking as error:
                 read[pair] = error
             else:
                 for other in (other for other in read if read[other] == found):

@@ -7,9 +7,10 @@ import numpy as np
 from aulari.align.lexicon import WordCounts
 from aulari.phrase.scoring import DIRECT, DIRECT_LEXICAL, FEATURES, RARITY
 from aulari.phrase.table import PhrasePairs
-from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, spread
+from aulari.runtime.arrays import Float32Array, Int32Array, Int64Array, spread, starts_of
 from aulari.runtime.hashing import pack, unpack
 from aulari.runtime.kernels import kernel
+from aulari.text.rows import Sentences
 from aulari.text.vocabulary import UNKNOWN
 
 _USUAL_COUNT = 10
@@ -99,7 +100,7 @@ class Avoided(NamedTuple):
     It tells against all the model's phrases with such a pair, also those that the text lacks.
     """
 
-    keys: Int64Array  # Sorted. The last is no pair's.
+    targets: Sentences  # [source word], sorted. Any further source word is taken for the last.
     log_ratios: Float32Array
 
     @classmethod
@@ -109,8 +110,8 @@ class Avoided(NamedTuple):
         expected = close.total(0, source) * times / general.total(0, source)
         ratios = np.log((close.times(source, target) + _DOUBT) / (expected + _DOUBT))
         kept = ratios < -0.1
-        keys = np.append(general.keys[rows[kept]], np.iinfo(np.int64).max)
-        return cls(keys, np.append(ratios[kept], 0).astype(np.float32))
+        starts = starts_of(np.append(np.bincount(source[kept]), 0))
+        return cls(Sentences(target[kept], starts), ratios[kept].astype(np.float32))
 
     def scores(self, pairs: PhrasePairs) -> Float32Array:
         scores = np.zeros(pairs.targets.size, np.float32)
@@ -123,12 +124,12 @@ def _add_avoided(avoided: Avoided, pairs: PhrasePairs, scores: Float32Array) -> 
     sources, targets = pairs.sources, pairs.targets
     for phrase in range(len(pairs.first_pair) - 1):
         for i in range(sources.starts[phrase + 1] - sources.starts[phrase]):
-            word = np.int64(sources.words[sources.starts[phrase] + i])
-            first = np.searchsorted(avoided.keys, word << 32)
-            keys = avoided.keys[first : np.searchsorted(avoided.keys, word + 1 << 32) + 1]
+            word = min(sources.words[sources.starts[phrase] + i], len(avoided.targets.starts) - 2)
+            first = avoided.targets.starts[word]
+            listed = avoided.targets.words[first : avoided.targets.starts[word + 1]]
             for pair in range(pairs.first_pair[phrase], pairs.first_pair[phrase + 1]):
                 for j in range(targets.starts[pair], targets.starts[pair + 1]):
-                    if pairs.links[j] >> i & 1:
-                        key = word << 32 | targets.words[j]
-                        at = np.searchsorted(keys, key)
-                        scores[pair] += avoided.log_ratios[first + at] * (keys[at] == key)
+                    if len(listed) and pairs.links[j] >> i & 1:
+                        at = np.searchsorted(listed, targets.words[j])
+                        if at < len(listed) and listed[at] == targets.words[j]:
+                            scores[pair] += avoided.log_ratios[first + at]

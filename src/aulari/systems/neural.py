@@ -81,9 +81,9 @@ def train_networks(
     machine, recipe = machine_of(recipe, run, team), planned(corpus, recipe, run, team)
     shape, learning, vocabulary = recipe.network, recipe.learning, len(corpus.speller.names)
     progress.remark(f"Training on {team.device.type} in {machine.precision}: {_described(recipe)}")
-    # What is left to do afterwards: mostly translating the development set, with every network.
+    # What is left to do: mostly translating the development set twice, with every network.
     products = sum(map(len, dev.source)) / 4 * sizing.weights(shape, vocabulary) * recipe.seeds
-    closing = 3 + 12 * products / machine.products_a_second * team.size
+    closing = 3 + 20 * products / machine.products_a_second * team.size
 
     networks, histories = [], []
     for member in range(recipe.seeds):

@@ -27,7 +27,7 @@ def to_moses(translator: Translator, folder: Path, *, force: bool = False) -> No
     if model.factors or model.morphology or model.reranker:
         raise InputError(
             "Moses' files cannot hold this model's morphs, reranker or language models of tags, "
-            "lemmas or classes. Train one without them."
+            "lemmas, classes or endings. Train one without them, or adapt with --set endings=0."
         )
     if model.search.unknown_in_order:
         raise InputError("Moses has no search.unknown_in_order. Train a model without it.")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aulari.dubbing.fitting import fit
-from aulari.dubbing.script import Line
+from aulari.lecture.script import Line
 
 
 def fitted(*sentences, until=None):

@@ -145,7 +145,7 @@ def test_back_translation_teaches_what_only_the_monolingual_text_says(toy, tmp_p
     """The corpus has `la luz de la estrella`. The other text always adds a word to that."""
     mono, sentence = tmp_path / "more.es", "Y vemos bien la luz de la estrella {}."
     mono.write_text("\n".join(map(sentence.format, range(700))))
-    changes = {"network.width": 64, "learning.epochs": 5, "backward.share": 0.5}
+    changes = {"network.width": 64, "learning.epochs": 3, "backward.share": 0.5}
     translator = train(toy, changes=changes, mono=mono)
     assert 600 < translator.training["translated_back"] <= 700
     assert "vemos bien" in translator.translate("And then we look at the light of star 7.")

@@ -59,7 +59,7 @@ def test_a_wrong_call_for_a_public_model_stops_before_the_network(options, messa
 
 
 def test_a_phrase_model_is_not_exported_to_ctranslate2(model, tmp_path):
-    with pytest.raises(InputError, match="Use --format moses"):
+    with pytest.raises(InputError, match="use --format moses"):
         export(model, "ctranslate2", tmp_path / "out")
     assert not list(tmp_path.iterdir())
 

@@ -13,9 +13,9 @@ from aulari.dubbing.containers import kind_of, streams_to_copy
 from aulari.dubbing.fitting import Placement, fit
 from aulari.dubbing.language import spoken_language
 from aulari.dubbing.muxing import Clip, write_dubbed
-from aulari.dubbing.script import Line, find_lines
 from aulari.dubbing.sound import at_rate, levelled
 from aulari.dubbing.voices import Voice, load_voice, refuse_other_language
+from aulari.lecture.script import Line, find_lines
 from aulari.runtime.errors import InputError
 from aulari.runtime.progress import remark, task, warn
 from aulari.speech.audio import duration_of, open_media, refuse_if_too_long

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from aulari.dubbing.script import Line
+from aulari.lecture.script import Line
 
 RATES = np.arange(90, 141, 5) / 100
 """As multiples of the voice's own."""

@@ -10,10 +10,10 @@ import py3langid
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from aulari.dubbing.script import Line, find_lines
 from aulari.evaluate.tokens import as_spoken
 from aulari.lecture.outputs import Outputs, hash_of_text
 from aulari.lecture.recordings import find_recordings
+from aulari.lecture.script import Line, find_lines
 from aulari.lecture.sidecars import SLIDES, TEXT, Folders, Sidecar
 from aulari.lecture.transcripts import CHARACTERS_FOR_LANGUAGE
 from aulari.runtime.errors import InputError

@@ -1,4 +1,4 @@
-"""What the voice says: the sentences of the subtitles, without what is only there to be read."""
+"""What is said: the sentences of subtitles, without what is only there to be read."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 import pytest
 
-from aulari.dubbing.script import Line, find_lines
+from aulari.lecture.script import Line, find_lines
 from aulari.subtitles import Cue
 
 

@@ -1,9 +1,14 @@
+import math
+
 import pytest
 
 import aulari
 from aulari.cli.info import training_summary
 from aulari.corpus.files import ParallelText
+from aulari.store.stages import Stages
 from aulari.systems.hybrid import has_many_forms
+from aulari.systems.joining import affordable
+from aulari.systems.run import Run
 from tests.agglutinative import NOUNS, UNSEEN, agglutinative_corpus, pair
 
 LANGUAGES = {"source": "en", "target": "eu", "threads": 1}
@@ -44,3 +49,9 @@ def test_a_part_cannot_have_a_corpus_of_its_own():
             settings={"neural.dev_pairs": 5},
             **LANGUAGES,
         )
+
+
+@pytest.mark.parametrize(("seconds", "pairs"), [(-5, 50), (10, 140), (math.inf, 1000)])
+def test_a_hybrid_takes_the_pairs_that_it_has_time_for(seconds, pairs):
+    text = ParallelText(["word " * 10] * 1000, ["x"] * 1000)
+    assert affordable(text, seconds, Run(Stages(), 1, 1, math.inf)) == pairs

@@ -20,6 +20,7 @@ from aulari.store.atomic import new_folder
 from aulari.store.folder import check_output
 from aulari.store.stages import Stages
 from aulari.systems.data import Corpus, read_training_text, spaced
+from aulari.systems.joining import affordable
 from aulari.systems.recipe import Recipe
 from aulari.systems.run import start_run
 from aulari.systems.training import code_version, language_pair, work_folder
@@ -29,6 +30,7 @@ from aulari.translate.engine import Engine
 from aulari.translate.loading import Trained, open_model
 
 _MOST_OF_DEV = 1000
+_FOR_MEASURING_A_HYBRID = 0.05
 _FOR_LEARNING = 0.85
 """Of the time that is left once the old model is measured."""
 
@@ -80,7 +82,12 @@ def adapt(
         sets = {"held-out pairs": parts.measured}
         if given and learner.is_tuned:
             sets["development pairs, which it was tuned on"] = given
-        sets = {name: pairs for name, pairs in sets.items() if pairs.source}
+
+        def within_time(pairs: ParallelText) -> ParallelText:
+            most = affordable(pairs, run.seconds(_FOR_MEASURING_A_HYBRID), run)
+            return spaced(pairs, most) if old.engine.kind == "hybrid" else pairs
+
+        sets = {name: within_time(pairs) for name, pairs in sets.items() if pairs.source}
 
         def measured(engine: Engine) -> list[Measured]:
             with stages.timed("measuring"), progress.task("Measuring"):
@@ -94,7 +101,7 @@ def adapt(
         outcomes = list(map(outcome, names, before, measured(engine)))
         with stages.timed("calibrating"):
             seen = Translator(engine, *languages, {}, run.threads)
-            confidence = calibrate(seen, parts.dev if parts.dev.source else parts.measured)
+            confidence = calibrate(seen, within_time(parts.dev))
         if parts.is_partial:
             engine = learner.complete(text.train, run)
 

@@ -1,6 +1,7 @@
 """Making a hybrid of a phrase-based model and two networks: its weights, tuned."""
 
 import random
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from aulari.runtime import progress
 from aulari.runtime.arrays import Float32Array
 from aulari.systems.recipe import Joining
 from aulari.systems.run import Run
-from aulari.systems.weighing import enough_to_tune
+from aulari.systems.weighing import MIN_DEV_PAIRS, enough_to_tune
 from aulari.text.tokens import detokenize, split_on_spaces, tokenize
 from aulari.text.vocabulary import Vocabulary, number
 from aulari.tune import Candidates, tune
@@ -26,6 +27,17 @@ from aulari.tune.measure import EditCounter
 
 _NEARLY = 2.5
 """A network is trusted if its BLEU and chrF are on average this close to the phrases'."""
+_WORDS_A_SECOND = 140
+"""What a hybrid translates on one slow core."""
+_COST_OF_TUNING = 1.6
+"""Times that of translating once."""
+
+
+def affordable(text: ParallelText, seconds: float, run: Run) -> int:
+    """How many of its pairs a hybrid gets through in that time, but enough to be of use."""
+    words = sum(len(line.split()) for line in text.source)
+    share = seconds * _WORDS_A_SECOND * run.threads**0.7 / max(words, 1)
+    return max(int(min(share, 1) * len(text.source)), MIN_DEV_PAIRS)
 
 
 def join(
@@ -43,7 +55,8 @@ def join(
     pairs = [(tokens, target) for tokens, target in pairs if tokens and engine.fits(tokens)]
     if not tuning.rounds or not enough_to_tune(len(pairs)):
         return model
-    pairs = random.Random(run.seed).sample(pairs, min(len(pairs), settings.pairs))
+    most = affordable(dev, (run.deadline - time.monotonic()) / _COST_OF_TUNING, run)
+    pairs = random.Random(run.seed).sample(pairs, min(len(pairs), settings.pairs, most))
     sources, targets = zip(*pairs, strict=True)
     scheme = "none" if engine.tokenized else "13a"
     references = BleuReferences([targets], tokenize=scheme)

@@ -18,6 +18,10 @@ class Run(NamedTuple):
     minutes: float | None = None
     device: str = "auto"
 
+    def seconds(self, share: float) -> float:
+        """That share of all its time."""
+        return share * 60 * (self.minutes or math.inf)
+
     def part(self, share: float) -> "Run":
         """For a step that may take this share of the time that is left."""
         now = time.monotonic()

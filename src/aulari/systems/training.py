@@ -26,6 +26,7 @@ from aulari.store.stages import Stages
 from aulari.systems.best import train_best
 from aulari.systems.data import Corpus, TrainingText, read_training_text, spaced
 from aulari.systems.hybrid import train_hybrid_model
+from aulari.systems.joining import affordable
 from aulari.systems.phrase import train_phrase_model
 from aulari.systems.recipe import (
     BestRecipe,
@@ -42,6 +43,7 @@ from aulari.translate.engine import Engine
 
 _PAIRS_FOR_A_HYBRID = 400
 """It translates slowly, so it is scored on so many of the development set."""
+_FOR_SCORING_A_HYBRID = 0.02
 
 
 def train(
@@ -110,8 +112,10 @@ def train_on(
         "dropped": text.dropped,
         "monolingual_lines": len(text.mono),
     }
-    is_slow = isinstance(recipe, HybridRecipe)
-    checked = spaced(text.dev, _PAIRS_FOR_A_HYBRID) if is_slow else text.dev
+    checked = text.dev
+    if isinstance(recipe, HybridRecipe):
+        most = affordable(checked, run.seconds(_FOR_SCORING_A_HYBRID), run)
+        checked = spaced(checked, min(most, _PAIRS_FOR_A_HYBRID))
 
     def measure(engine: Engine) -> dict[str, float] | None:
         if not checked.source or process_rank():
@@ -125,7 +129,8 @@ def train_on(
     with run.stages.timed("scoring"):
         training["dev"] = told.get("dev") or measure(engine)
     with run.stages.timed("calibrating"):
-        training["confidence"] = None if process_rank() else calibrate(translator, text.dev)
+        dev = checked if engine.kind == "hybrid" else text.dev
+        training["confidence"] = None if process_rank() else calibrate(translator, dev)
     training["seconds"] = {stage: round(spent, 2) for stage, spent in run.stages.seconds.items()}
     return translator
 

@@ -82,10 +82,10 @@ def test_a_model_of_morphs_inflects_a_new_word(tmp_path):
 
 def test_a_network_is_fine_tuned(transformer_model, toy, tmp_path):
     text = ParallelText(
-        toy.source[:200], [line.replace("sala", "aula") for line in toy.target[:200]]
+        toy.source[:200], [line.replace("sala", "lente") for line in toy.target[:200]]
     )
     new = aulari.adapt(transformer_model, text, output=tmp_path / "new", minutes=5, threads=1)
-    assert "aula" in new.translate("Look at the room.")
+    assert new.translate("Look at the room.") == "Mira la lente."
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ import numpy as np
 import aulari
 from aulari.corpus.files import ParallelText, read_corpus
 from aulari.effort import published_rtf
-from aulari.systems.data import spaced
 from aulari.translate.confidence import Estimate, calibrate, overall_ter
 from benchmarks.corpora import read
 from benchmarks.options import Options, parser
@@ -64,7 +63,7 @@ def main() -> None:
     languages, notes, rows = (translator.source, translator.target), [], []
 
     def cut(text: ParallelText) -> ParallelText:
-        return spaced(text, options.lines or len(text.source))
+        return text.spaced(options.lines or len(text.source))
 
     def corpus(name: str) -> ParallelText:
         tokenized = translator.engine.tokenized

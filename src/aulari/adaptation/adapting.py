@@ -19,7 +19,7 @@ from aulari.runtime.processes import process_count
 from aulari.store.atomic import new_folder
 from aulari.store.folder import check_output
 from aulari.store.stages import Stages
-from aulari.systems.data import Corpus, read_training_text, spaced
+from aulari.systems.data import Corpus, read_training_text
 from aulari.systems.joining import affordable
 from aulari.systems.recipe import Recipe
 from aulari.systems.run import start_run
@@ -77,7 +77,7 @@ def adapt(
             text = read_training_text(
                 corpora, dev, (), languages, recipe, tokenized=tokenized, seed=1
             )
-            given = None if dev is None else spaced(text.dev, _MOST_OF_DEV)
+            given = None if dev is None else text.dev.spaced(_MOST_OF_DEV)
             parts = divide(text.train, given, is_tuned=learner.is_tuned)
         sets = {"held-out pairs": parts.measured}
         if given and learner.is_tuned:
@@ -85,7 +85,7 @@ def adapt(
 
         def within_time(pairs: ParallelText) -> ParallelText:
             most = affordable(pairs, run.seconds(_FOR_MEASURING_A_HYBRID), run)
-            return spaced(pairs, most) if old.engine.kind == "hybrid" else pairs
+            return pairs.spaced(most) if old.engine.kind == "hybrid" else pairs
 
         sets = {name: within_time(pairs) for name, pairs in sets.items() if pairs.source}
 

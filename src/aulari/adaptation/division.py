@@ -45,8 +45,4 @@ def _hold_out(
     held = {keys[row]: row for row in sorted(rows)}
     if not (rest := [row for row, key in enumerate(keys) if key not in held]):
         return text, ParallelText([], [])
-    return _taken(text, rest), _taken(text, list(held.values()))
-
-
-def _taken(text: ParallelText, rows: list[int]) -> ParallelText:
-    return ParallelText(*([side[row] for row in rows] for side in text))
+    return text.take(rest), text.take(list(held.values()))

@@ -127,7 +127,7 @@ class HybridLearner:
     def learn(self, parts: Division, run: Run) -> Engine:
         self._phrase.learn(parts, run.part(0.2))
         self._forward.learn(parts, run.part(0.5))
-        backwards = parts._replace(train=_backwards(parts.train), dev=_backwards(parts.dev))
+        backwards = parts._replace(train=parts.train.backwards(), dev=parts.dev.backwards())
         self._backward.learn(backwards, run.rest(0.5).part(0.4))
         self._model = join(self._parts(), self._model.search, parts.dev, self._joining, run)
         return HybridEngine(self._model, run.device)
@@ -135,7 +135,7 @@ class HybridLearner:
     def complete(self, text: ParallelText, run: Run) -> Engine:
         self._phrase.complete(text, run)
         self._forward.complete(text, run)
-        self._backward.complete(_backwards(text), run)
+        self._backward.complete(text.backwards(), run)
         phrase, forward, backward = self._parts()
         model = replace(self._model, phrase=phrase, forward=forward, backward=backward)
         return HybridEngine(model, run.device)
@@ -156,7 +156,3 @@ def learner_for(
         return NetworkLearner(model, changed(FineTuning(), settings))
     assert isinstance(model, PretrainedModel)
     return PretrainedLearner(model, languages, changed(FineTuning(), settings), folder)
-
-
-def _backwards(text: ParallelText) -> ParallelText:
-    return ParallelText(text.target, text.source)

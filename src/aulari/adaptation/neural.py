@@ -14,7 +14,6 @@ from aulari.adaptation.running import (
     fine_tune,
     to_learn,
     to_validate,
-    training_team,
 )
 from aulari.corpus.arrays import Bitext
 from aulari.corpus.files import ParallelText
@@ -31,6 +30,7 @@ from aulari.neural.shapes import MAX_PIECES
 from aulari.store.arrays import fingerprint
 from aulari.systems.neural import packaged, summary, validation
 from aulari.systems.run import Run
+from aulari.systems.team import training_team
 from aulari.text.tokens import split_on_spaces, tokenize
 from aulari.text.vocabulary import END
 from aulari.trainer.team import Team

@@ -16,7 +16,6 @@ from aulari.adaptation.running import (
     numbered,
     to_learn,
     to_validate,
-    training_team,
 )
 from aulari.corpus.files import ParallelText
 from aulari.neural.shapes import MAX_PIECES
@@ -34,6 +33,7 @@ from aulari.store.arrays import fingerprint
 from aulari.store.hub import ConversionError
 from aulari.systems.neural import summary
 from aulari.systems.run import Run
+from aulari.systems.team import training_team
 from aulari.text.tokens import tokenize
 from aulari.trainer.checkpoint import History
 

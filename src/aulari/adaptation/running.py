@@ -2,8 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,15 +16,13 @@ from aulari.runtime import progress
 from aulari.runtime.errors import InputError
 from aulari.runtime.settings import AUTO
 from aulari.store.arrays import fingerprint
-from aulari.systems.data import spaced
 from aulari.systems.run import Run
 from aulari.systems.sizing import Machine
 from aulari.text.vocabulary import number
 from aulari.trainer.checkpoint import History
 from aulari.trainer.loop import Task, Trainer
 from aulari.trainer.optimizer import NewRows
-from aulari.trainer.process import torch_threads
-from aulari.trainer.team import Team, join_team
+from aulari.trainer.team import Team
 
 Pair = tuple[list[str], list[str]]
 
@@ -39,16 +36,6 @@ class Tuned(NamedTuple):
     history: History
     settings: FineTuning
     """With the share that was kept."""
-
-
-@contextmanager
-def training_team(run: Run) -> Iterator[Team]:
-    with (
-        torch_threads(run.threads),
-        join_team(run.device) as team,
-        torch.random.fork_rng(devices=[]),
-    ):
-        yield team
 
 
 def numbered(pairs: Iterable[Pair], id_of: Callable[[str], int], too_long: int) -> Bitext:
@@ -74,8 +61,8 @@ def affordable_pieces(weights: int, precision: Precision, run: Run, team: Team) 
 
 def to_validate(dev: ParallelText, text: ParallelText, most: int) -> ParallelText:
     """Too few pairs would leave all to chance, so some of the text is added to them."""
-    more = spaced(text, max(_FEWEST_TO_VALIDATE - len(dev.source), 0))
-    return ParallelText(*([*a, *b] for a, b in zip(spaced(dev, most), more, strict=True)))
+    more = text.spaced(max(_FEWEST_TO_VALIDATE - len(dev.source), 0))
+    return ParallelText(*([*a, *b] for a, b in zip(dev.spaced(most), more, strict=True)))
 
 
 def fine_tune(

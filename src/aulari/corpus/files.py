@@ -32,6 +32,17 @@ class ParallelText(NamedTuple):
     source: list[str]
     target: list[str]
 
+    def take(self, rows: list[int]) -> "ParallelText":
+        return ParallelText(*([side[row] for row in rows] for side in self))
+
+    def spaced(self, most: int) -> "ParallelText":
+        """Up to so many pairs, from all over the text."""
+        size = len(self.source)
+        return self.take([n * size // min(most, size) for n in range(min(most, size))])
+
+    def backwards(self) -> "ParallelText":
+        return ParallelText(self.target, self.source)
+
 
 class _SideFile(NamedTuple):
     """A file named `PREFIX.LANGUAGE`, perhaps followed by `.txt` or `.conllu`, and compressed."""

@@ -91,13 +91,9 @@ def read_texts(experiment: Experiment) -> Texts:
     return Texts(languages, tokenized, train, dev, mono, tests, tagged)
 
 
-def _taken(text: ParallelText, rows: list[int]) -> ParallelText:
-    return ParallelText(*([side[row] for row in rows] for side in text))
-
-
 def _without_a_test(text: ParallelText) -> tuple[ParallelText, ParallelText]:
     pairs = enumerate(zip(*text, strict=True))
-    text = _taken(text, [row for row, pair in pairs if all(map(str.strip, pair))])
+    text = text.take([row for row, pair in pairs if all(map(str.strip, pair))])
     rest, test = hold_out(text, min(HELD_OUT_PAIRS, len(text.source) // 10), _SPLITTING_SEED)
     if not test.source:
         raise InputError("The corpus is too small to hold a test out of. Give --test CORPUS.")
@@ -111,7 +107,7 @@ def _without_a_share(text: ParallelText, share: float) -> tuple[ParallelText, li
     chosen = set(random.Random(_SPLITTING_SEED).sample(distinct, int(share * len(distinct))))
     unpaired = [line for line in text.target if line in chosen and line.strip()]
     progress.remark(f"{len(unpaired):,} training pairs serve only as monolingual text")
-    return _taken(text, [n for n, line in enumerate(text.target) if line not in chosen]), unpaired
+    return text.take([n for n, line in enumerate(text.target) if line not in chosen]), unpaired
 
 
 def _on_single_lines(text: ParallelText) -> ParallelText:

@@ -44,7 +44,6 @@ def study(
     text: tuple[Rows, Rows],
     dictionaries: Sequence[Dictionary],
     threads: int,
-    longest: int = Phrases().length,
 ) -> Lesson:
     """New words are added to the model's vocabularies, so give it some of its own first.
 
@@ -66,7 +65,7 @@ def study(
     parts = [NO_COUNTS, *(dictionary.among(*ids) for dictionary in dictionaries)]
     known = WordCounts._make(map(np.concatenate, zip(*parts, strict=True)))
     links = align(corpus, local, _ALIGNMENT, threads, known)
-    pairs = extract_table(corpus, local, links, Phrases(length=longest), threads, known=known).pairs
+    pairs = extract_table(corpus, local, links, Phrases(), threads, known=known).pairs
     pairs = pairs._replace(
         sources=pairs.sources.mapped(ids[0]), targets=pairs.targets.mapped(ids[1])
     )

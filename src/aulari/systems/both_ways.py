@@ -4,8 +4,6 @@ import random
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-import torch
-
 from aulari.corpus.arrays import Bitext
 from aulari.corpus.files import ParallelText
 from aulari.neural import NeuralEngine, NeuralModel
@@ -21,11 +19,11 @@ from aulari.systems.neural import Trained, machine_of, planned, summary, train_n
 from aulari.systems.neural_corpus import Prepared, prepare
 from aulari.systems.recipe import NeuralRecipe
 from aulari.systems.run import Run
+from aulari.systems.team import training_team
 from aulari.text.rows import concatenate
 from aulari.text.tokens import split_on_spaces, tokenize
 from aulari.text.vocabulary import number
-from aulari.trainer.process import torch_threads
-from aulari.trainer.team import Team, join_team
+from aulari.trainer.team import Team
 from aulari.translate.attempts import translate_pieces
 
 _FOR_TRANSLATING_BACK = 0.1
@@ -50,11 +48,7 @@ def train_neural_system(
     told: dict[str, Any] = {"fingerprint": corpus.fingerprint}
     for lines in text.train:
         lines.clear()
-    with (
-        torch_threads(run.threads),
-        join_team(run.device) as team,
-        torch.random.fork_rng(devices=[]),
-    ):
+    with training_team(run) as team:
         if team.leaders(corpus.fingerprint) != corpus.fingerprint:
             raise InputError(
                 f"Process {team.rank} has another corpus than process 0. Give all the same."
@@ -88,7 +82,7 @@ def _backward(
     learning = replace(recipe.learning, epochs=max(epochs * share / (1 - share), 0.001))
     return train_networks(
         corpus.backwards(recipe.alignment, run),
-        ParallelText(dev.target, dev.source),
+        dev.backwards(),
         replace(recipe, seeds=1, learning=learning),
         run.part(share),
         team,

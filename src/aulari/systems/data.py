@@ -75,13 +75,6 @@ def read_training_text(
     return TrainingText(train, held, lines, dropped, tagged)
 
 
-def spaced(text: ParallelText, most: int) -> ParallelText:
-    """Up to so many pairs, from all over `text`."""
-    size = len(text.source)
-    rows = [n * size // min(most, size) for n in range(min(most, size))]
-    return ParallelText(*([side[row] for row in rows] for side in text))
-
-
 def _sides(corpus: Corpus, languages: tuple[str, str], tokenized: bool) -> list[Text]:
     if isinstance(corpus, ParallelText):
         return [without_factors(lines, tokenized=tokenized) for lines in corpus]

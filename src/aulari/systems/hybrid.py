@@ -7,7 +7,7 @@ from aulari.corpus.files import ParallelText
 from aulari.hybrid import HybridModel
 from aulari.phrase import PhraseModel
 from aulari.runtime import progress
-from aulari.systems.data import TrainingText, spaced
+from aulari.systems.data import TrainingText
 from aulari.systems.joining import join
 from aulari.systems.phrase import train_phrase_model
 from aulari.systems.recipe import HybridRecipe
@@ -57,5 +57,5 @@ def with_networks(
 
 def has_many_forms(text: ParallelText) -> bool:
     """Whether the target has far more distinct words than the source, as Basque beside Spanish."""
-    source, target = (len(set(" ".join(side).lower().split())) for side in spaced(text, _SAMPLE))
+    source, target = (len(set(" ".join(side).lower().split())) for side in text.spaced(_SAMPLE))
     return target > _MORE_FORMS * source

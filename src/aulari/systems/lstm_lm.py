@@ -64,15 +64,10 @@ def _train(
 
     from aulari.neural.language_model import LanguageNetwork, Predicting
     from aulari.neural.operations import choose_precision, operations_for
+    from aulari.systems.team import training_team
     from aulari.trainer.loop import Trainer
-    from aulari.trainer.process import torch_threads
-    from aulari.trainer.team import join_team
 
-    with (
-        torch_threads(run.threads),
-        join_team(run.device) as team,
-        torch.random.fork_rng(devices=[]),
-    ):
+    with training_team(run) as team:
         precision = choose_precision("auto", team.device)
         machine = Machine(team.device.type == "cuda", precision, run.threads, team.size)
         width, words = -(-settings.width // 32) * 32, len(text.words) + text.size

@@ -24,7 +24,7 @@ from aulari.runtime.threads import thread_count
 from aulari.store.folder import check_output
 from aulari.store.stages import Stages
 from aulari.systems.best import train_best
-from aulari.systems.data import Corpus, TrainingText, read_training_text, spaced
+from aulari.systems.data import Corpus, TrainingText, read_training_text
 from aulari.systems.hybrid import train_hybrid_model
 from aulari.systems.joining import affordable
 from aulari.systems.phrase import train_phrase_model
@@ -115,7 +115,7 @@ def train_on(
     checked = text.dev
     if isinstance(recipe, HybridRecipe):
         most = affordable(checked, run.seconds(_FOR_SCORING_A_HYBRID), run)
-        checked = spaced(checked, min(most, _PAIRS_FOR_A_HYBRID))
+        checked = checked.spaced(min(most, _PAIRS_FOR_A_HYBRID))
 
     def measure(engine: Engine) -> dict[str, float] | None:
         if not checked.source or process_rank():

@@ -46,11 +46,10 @@ def calibrate(translator: Translator, dev: ParallelText) -> dict[str, Any] | Non
 
     The model must not have been trained on `dev`. The result holds none of its text.
     """
-    if (size := len(dev.source)) < FEWEST_PAIRS:
+    if len(dev.source) < FEWEST_PAIRS:
         return None
     most = MOST_PAIRS if translator.engine.kind in _QUICK else MOST_PAIRS_IF_SLOW
-    rows = np.unique(np.arange(most) * size // most)
-    dev = ParallelText(*([side[row] for row in rows] for side in dev))
+    dev = dev.spaced(most)
     with progress.task("Calibrating confidence"):
         examples = _examples(dev, list(_lists(translator, dev.source)))
     if len(examples) < FEWEST_PAIRS:

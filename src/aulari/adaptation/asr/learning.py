@@ -13,10 +13,10 @@ from torch.nn import functional
 from aulari.adaptation.asr.lessons import Excerpt
 from aulari.adaptation.asr.network import Decoder
 from aulari.adaptation.asr.settings import Listening
-from aulari.adaptation.running import training_team
 from aulari.runtime.progress import remark
 from aulari.speech.weights import Weights, decoding_of, read_decoder
 from aulari.systems.run import Run
+from aulari.systems.team import training_team
 from aulari.trainer.checkpoint import History
 from aulari.trainer.hardware import fastest_float
 from aulari.trainer.loop import Trainer

@@ -1,0 +1,1 @@
+"""The review platform: its database, its jobs, its HTTP API and its pages."""

@@ -55,6 +55,11 @@ class Translated(NamedTuple):
     expected_ter: float = 0.0
     """If it was asked for."""
 
+    @property
+    def text(self) -> str:
+        """As a viewer reads it, with its marks."""
+        return plain(self.sentence.prefix + " ".join(self.words) + self.sentence.suffix)
+
 
 def translate_sentences(
     passages: Sequence[Passage], translator: Translator, *, confidence: bool

@@ -61,7 +61,7 @@ class Corrected:
             if number is None:
                 yield from passages
             else:
-                yield Passage(_joined([passage.sentence for passage in passages]))
+                yield Passage(joined([passage.sentence for passage in passages]))
 
     def _matches(self, parts: list[tuple[int, Sentence]]) -> Iterator[tuple[int | None, Passage]]:
         """A part that no correction has keeps the number of its sentence."""
@@ -74,12 +74,12 @@ class Corrected:
             at = end
 
     def _find(self, run: list[Sentence]) -> Passage | None:
-        whole, texts = _joined(run), [" ".join(word.text for word in one.words) for one in run]
+        whole, texts = joined(run), [" ".join(word.text for word in one.words) for one in run]
         text = _normal(" ".join(texts))
         shown = (plain(x.prefix) + own + plain(x.suffix) for x, own in zip(run, texts, strict=True))
         if (marked := _normal(" ".join(shown))) != text and marked in self._sources:
             return Passage(replace(whole, prefix="", suffix=""), True, self._sources[marked])
-        if any(one.suffix or other.prefix or other.stands_apart for one, other in pairwise(run)):
+        if any(is_marked_off(*pair) for pair in pairwise(run)):
             return None
         is_styled = any("<" in word.markup for word in whole.words)
         if text in self._sources and not (is_styled and text in self._sentences):
@@ -95,10 +95,25 @@ def _parts(sentence: Sentence) -> list[Sentence]:
         for at in range(1, len(words))
         if _may_end(words[at - 1].text) and not words[at].text[0].islower()
     )
-    parts = [Sentence(words[a:b], False) for a, b in pairwise([0, *starts, len(words)])]
-    parts[0] = replace(sentence, words=parts[0].words, suffix="")
-    parts[-1] = replace(parts[-1], suffix=sentence.suffix)
-    return parts
+    return [part_of(sentence, *span) for span in pairwise([0, *starts, len(words)])]
+
+
+def part_of(sentence: Sentence, first: int, last: int) -> Sentence:
+    """`sentence.words[first:last]`, with the marks of the ends that it reaches."""
+    suffix = sentence.suffix if last == len(sentence.words) else ""
+    part = replace(sentence, words=sentence.words[first:last], suffix=suffix)
+    if not first:
+        return part
+    return replace(part, stands_apart=False, prefix="", first=first_word(sentence) + first)
+
+
+def first_word(sentence: Sentence) -> int:
+    """How many of the cues' words come before `sentence.words`, which lack its marks."""
+    return sentence.first + plain(sentence.prefix).count(" ")
+
+
+def is_marked_off(one: Sentence, following: Sentence) -> bool:
+    return bool(one.suffix or following.prefix or following.stands_apart)
 
 
 def _may_end(word: str) -> bool:
@@ -106,7 +121,7 @@ def _may_end(word: str) -> bool:
     return ends_sentence(word) or word[1:] == "."
 
 
-def _joined(run: list[Sentence]) -> Sentence:
+def joined(run: list[Sentence]) -> Sentence:
     return replace(run[0], words=[word for one in run for word in one.words], suffix=run[-1].suffix)
 
 

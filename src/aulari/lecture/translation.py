@@ -74,8 +74,7 @@ def translate_subtitles(
     `confidence` the result has a `review`.
     """
     language, limits = translator.target, norm.for_language(translator.target)
-    spoken, notes = without_empty(subtitles.cues)
-    runs = [one_at_a_time(layer, limits) for layer in layers(spoken)]
+    runs, notes = runs_of(subtitles, limits)
     corrected = Corrected(translator)
     passages = [list(corrected.passages(find_sentences(run, translator.source))) for run in runs]
     made = translate_sentences(list(chain(*passages)), translator, confidence=confidence)
@@ -96,6 +95,12 @@ def translate_subtitles(
     )
     report_faults(translated, norm)
     return translated
+
+
+def runs_of(subtitles: Subtitles, norm: Norm) -> tuple[list[list[Cue]], tuple[str, ...]]:
+    """The runs of cues that sentences go through, the main one first; and the notes left over."""
+    spoken, notes = without_empty(subtitles.cues)
+    return [one_at_a_time(layer, norm) for layer in layers(spoken)], notes
 
 
 def report_faults(subtitles: Subtitles, norm: Norm) -> None:

@@ -1,0 +1,16 @@
+"""Keeping a translation in step with its transcript while people correct both."""
+
+from aulari.lecture.revising.pairs import corrections
+from aulari.lecture.revising.records import Basis, Revision, Shown, expected_ter
+from aulari.lecture.revising.revision import basis_of, is_current, revise
+
+__all__ = [
+    "Basis",
+    "Revision",
+    "Shown",
+    "basis_of",
+    "corrections",
+    "expected_ter",
+    "is_current",
+    "revise",
+]

@@ -3,7 +3,7 @@
 import errno
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, cast
@@ -11,6 +11,7 @@ from typing import Any, cast
 import av
 import numpy as np
 from av.container import InputContainer
+from av.packet import Packet
 from av.stream import Disposition, Stream
 from numpy.typing import NDArray
 
@@ -58,7 +59,7 @@ class Recording:
             origin = origin_of(container)
             position = 0
             frames = frames_of(container, track_that_plays(container), self._note_damage)
-            for frame in _resampled(frames, rate, channels):
+            for frame in _resampled(frames, rate, channels, self._note_damage):
                 due = 0.0 if frame.time is None else frame.time - origin
                 if due > position / rate + MAX_DRIFT:
                     refuse_if_too_long(self.path, due)
@@ -121,17 +122,24 @@ def frames_of(
     failures = 0
     while failures < MAX_FAILED_READS:
         try:
-            for packet in container.demux(stream):
-                failures = 0
+            for packet in to_the_end(container.demux(stream)):
+                if packet.size:  # The empty packet at the end comes again and again.
+                    failures = 0
                 yield from packet.decode()
             return
+        except av.EOFError:
+            return
         except av.FFmpegError as error:
-            if isinstance(error, av.EOFError):
-                return
             if error.errno == errno.EIO:
                 raise  # The disk's fault, not the recording's.
             failures += 1
             on_damage()
+
+
+def to_the_end(packets: Iterator["Packet[Any]"]) -> Iterator["Packet[Any]"]:
+    """After the last packet, PyAV may trip over a stream that began midway, as in broadcasts."""
+    with suppress(IndexError):
+        yield from packets
 
 
 def duration_of(container: InputContainer) -> float | None:
@@ -169,13 +177,17 @@ def _unreadable(path: Path, cause: str | None) -> InputError:
 
 
 def _resampled(
-    frames: Iterator[av.AudioFrame], rate: int, channels: int
+    frames: Iterator[av.AudioFrame], rate: int, channels: int, on_damage: Callable[[], None]
 ) -> Iterator[av.AudioFrame]:
     """A resampler serves one form of input, and joined recordings can change form midway."""
     for _, alike in groupby(frames, key=lambda f: (f.format.name, f.layout.name, f.sample_rate)):
         resampler = av.AudioResampler(format="s16", layout=f"{channels}c", rate=rate)
         for frame in chain(alike, [None]):
-            yield from resampler.resample(frame)
+            try:
+                yield from resampler.resample(frame)
+            except av.FFmpegError:  # Damage can decode to a form that does not exist.
+                on_damage()
+                break
 
 
 def _samples_of(frame: av.AudioFrame, channels: int) -> Samples:

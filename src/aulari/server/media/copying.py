@@ -3,6 +3,7 @@
 A browser stops at a damaged packet, so such a stream is encoded anew.
 """
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,10 @@ from aulari.dubbing.containers import KINDS, add_copy
 from aulari.dubbing.packets import MAX_STEP_BACK, Copy, timed_packets
 from aulari.server.media.browsers import is_fine_aac, is_fine_h264
 from aulari.server.media.pictures import Size
-from aulari.speech.audio import MAX_DRIFT, open_media, origin_of, track_that_plays
+from aulari.speech.audio import MAX_DRIFT, open_media, origin_of, to_the_end, track_that_plays
+
+MAX_WAIT = 60
+"""More seconds between decoding a frame and showing it are a damaged time."""
 
 Packets = Iterator["Packet[Any]"]
 
@@ -27,7 +31,7 @@ def copied(source: Path, stream: Stream, target: OutputContainer) -> Packets:
 
     def packets() -> Packets:
         with open_media(source) as container:
-            for packet in timed_packets(container, origin_of(container), source):
+            for packet in to_the_end(timed_packets(container, origin_of(container), source)):
                 if packet.stream.index == index:
                     yield copy.adopt(packet, source)
 
@@ -42,7 +46,8 @@ def can_copy_sound(source: Path) -> bool:
             return False
         form, due = (sound.sample_rate, sound.channels), origin_of(container)
         try:
-            for frame in container.decode(sound):
+            packets = to_the_end(container.demux(sound))
+            for frame in (frame for packet in packets for frame in packet.decode()):
                 if frame.time is None or abs(frame.time - due) > MAX_DRIFT:
                     return False
                 if (frame.sample_rate, frame.layout.nb_channels) != form:
@@ -62,15 +67,17 @@ def can_copy_picture(source: Path, index: int, largest: Size) -> bool:
             return False
         # The other frames are still parsed, which finds most damage in a fraction of the time.
         video.codec_context.skip_frame = "NONKEY"
-        form, last = (video.width, video.height, video.pix_fmt), None
+        form = video.width, video.height, video.pix_fmt
+        tick, last = float(video.time_base or 0), -math.inf
         try:
-            for number, packet in enumerate(container.demux(video)):
+            for number, packet in enumerate(to_the_end(container.demux(video))):
                 if packet.is_corrupt or (number == 0 and not packet.is_keyframe):
                     return False
-                if packet.dts is not None:
-                    if last is not None and (last - packet.dts) * packet.time_base > MAX_STEP_BACK:
+                if packet.dts is not None and packet.pts is not None:
+                    stored, shown = packet.dts * tick, packet.pts * tick
+                    if stored < last - MAX_STEP_BACK or abs(shown - stored) > MAX_WAIT:
                         return False
-                    last = packet.dts
+                    last = stored
                 for frame in packet.decode():
                     if frame.is_corrupt or (frame.width, frame.height, frame.format.name) != form:
                         return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
 import av
@@ -81,7 +81,7 @@ def _timed(source: Path, video: av.VideoStream, interval: float) -> Iterator[av.
     is_avi = container.format.name == "avi"
     if is_avi:
         origin += video.codec_context.reorder_depth * interval
-    for frame in frames_of(container, video):
+    for frame in _without_strays(frames_of(container, video)):
         stamp = frame.dts if is_avi else frame.pts
         if last is None:
             time = 0.0  # A picture that starts late is shown from the start.
@@ -101,4 +101,18 @@ def _timed(source: Path, video: av.VideoStream, interval: float) -> Iterator[av.
             round(interval / TICK),
         )
         last = time
+        yield frame
+
+
+def _without_strays(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """A time far from those on both sides is damage, and must not move the rest of the picture."""
+    before = None
+    for frame, following in pairwise(chain(frames, [None])):
+        assert frame is not None
+        time, after = frame.time, None if following is None else following.time
+        if before is not None and time is not None and after is not None:
+            is_between = before - MAX_STEP_BACK <= time <= after + MAX_STEP_BACK
+            if before <= after and not is_between:
+                continue
+        before = time
         yield frame

@@ -1,5 +1,6 @@
 """Drafts of the cues to make: new translations, and the words that stay of the cues they upset."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from aulari.lecture.clauses import Translated
 from aulari.lecture.revising.holding import Holder
 from aulari.lecture.revising.records import Basis
-from aulari.lecture.revising.spans import DRIFT, Timetable, coincide, middle
+from aulari.lecture.revising.spans import Timetable, coincide, middle
 from aulari.lecture.revising.spoken import Layer
 from aulari.lecture.revising.windows import merged, retimed
 from aulari.lecture.spread import spread
@@ -18,7 +19,9 @@ from aulari.subtitles.reflow import Draft
 from aulari.subtitles.word_times import even_pace
 
 ELBOW_ROOM = 0.2
-"""The seconds on each side of its middle that a sentence always gets."""
+"""The seconds on each side of its middle that a draft always gets."""
+DISTANT = 10.0
+"""A cue that is more seconds from a draft is never in its way."""
 
 
 @dataclass
@@ -45,39 +48,53 @@ class Drafter:
         self._rank = {each.basis.key: rank for rank, each in enumerate(said)}
         self._apart = {each.first for each in layer.sentences if each.stands_apart}
 
-    def upset(self, holders: Sequence[Holder]) -> set[Holder]:
-        """The machine's cues that cannot stay as they are."""
-        ranks = {one: [self._rank.get(key) for key, _ in one.shown.holds] for one in holders}
-        found = {
-            holder
-            for holder, own in ranks.items()
-            if any(rank is None or self._said[rank].moved_from for rank in own)
-        }
-        times = Timetable([holder.cue for holder in holders])
-        for rank, each in enumerate(self._said):
-            if each.translated or each.moved_from:
-                near = (holders[n] for n in times.near(each.basis, 2 * DRIFT))
-                found.update(one for one in near if self._is_in_the_way(one, rank))
-        return {holder for holder in found if not holder.is_fixed}
+    def draft(self, holders: Sequence[Holder]) -> tuple[list[Draft], set[Holder]]:
+        """The drafts, in the order of their sentences, and the cues that they take the place of."""
+        free = [holder for holder in holders if not holder.is_fixed]
+        times = Timetable([holder.cue for holder in free])
+        pieces: list[_Piece] = []
+        upset: set[Holder] = set()
+        latest, more = list(self._new()), set(filter(self._must_change, free))
+        while latest or more:
+            upset |= more
+            latest += [piece for holder in more for piece in self._kept(holder)]
+            pieces += latest
+            near = ((free[n], one) for one, _ in latest for n in times.near(one.cue, DISTANT))
+            more = {holder for holder, draft in near if self._is_in_the_way(holder, draft)} - upset
+            latest = []
+        staying = sorted(middle(holder.cue) for holder in holders if holder not in upset)
+        return self._joined(pieces, staying), upset
 
-    def drafts(self, upset: Sequence[Holder]) -> list[Draft]:
-        """In the order of their sentences."""
-        pieces = [*self._new(), *(piece for holder in upset for piece in self._kept(holder))]
-        pieces.sort(key=lambda piece: self._rank[piece.draft.sentences[0]])
+    def _must_change(self, holder: Holder) -> bool:
+        ranks = (self._rank.get(key) for key, _ in holder.shown.holds)
+        return any(rank is None or self._said[rank].moved_from for rank in ranks)
+
+    def _is_in_the_way(self, holder: Holder, draft: Draft) -> bool:
+        """Whether it takes the draft's time, or would be on the wrong side of it."""
+        cue, centre = holder.cue, middle(draft.cue)
+        first, last = (self._rank[draft.sentences[at]] for at in (0, -1))
+        ranks = [self._rank.get(key, first) for key, count in holder.shown.holds if count]
+        return (
+            coincide(cue, draft.cue)
+            or (min(ranks) < last and cue.end > centre - ELBOW_ROOM)
+            or (max(ranks) > first and cue.start < centre + ELBOW_ROOM)
+        )
+
+    def _joined(self, pieces: list[_Piece], staying: list[float]) -> list[Draft]:
+        """Not across a cue that stays, at one of those times."""
+
+        def place(piece: _Piece) -> tuple[int, float]:
+            return self._rank[piece.draft.sentences[0]], (piece.origin or piece.draft).cue.start
+
+        pieces.sort(key=place)
         drafts: list[Draft] = []
+        sides = [bisect(staying, middle(piece.draft.cue)) for piece in pieces]
         for at, piece in enumerate(pieces):
-            is_joined = at and self._share_a_cue(pieces[at - 1], piece)
+            is_joined = (
+                at and sides[at - 1] == sides[at] and self._share_a_cue(pieces[at - 1], piece)
+            )
             drafts.append(merged(drafts.pop(), piece.draft) if is_joined else piece.draft)
         return drafts
-
-    def _is_in_the_way(self, holder: Holder, rank: int) -> bool:
-        sentence, cue = self._said[rank].basis, holder.cue
-        ranks = [self._rank.get(key, rank) for key, _ in holder.shown.holds] or [rank]
-        return (
-            coincide(cue, sentence)
-            or (min(ranks) < rank and cue.end > middle(sentence) - ELBOW_ROOM)
-            or (max(ranks) > rank and cue.start < middle(sentence) + ELBOW_ROOM)
-        )
 
     def _new(self) -> Iterator[_Piece]:
         for is_new, group in groupby(self._said, lambda each: each.translated is not None):

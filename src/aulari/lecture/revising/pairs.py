@@ -18,6 +18,7 @@ from aulari.lecture.revising.holding import (
     is_accounted_for,
     text_of,
 )
+from aulari.lecture.revising.landmarks import Showing, misplaced
 from aulari.lecture.revising.records import Basis, Shown
 from aulari.lecture.revising.spans import Span, overlap
 from aulari.subtitles.breaks import ends_sentence
@@ -49,6 +50,10 @@ class _Group:
     first: int
     last: int
     parts: list[_Part]
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.last)
 
     @property
     def text(self) -> str:
@@ -86,10 +91,15 @@ class _Pairing:
         }
 
     def pairs(self) -> Iterator[tuple[str, str]]:
-        for group in self._groups():
-            if any(part.holder.shown.is_corrected for part in group.parts):
-                made = "".join(one.translation for one in self._basis[group.first : group.last])
-                if "".join(group.text.split()) != "".join(made.split()) and self._is_safe(group):
+        groups = self._groups()
+        showings = [Showing(one.numbers, [part.text for part in one.parts]) for one in groups]
+        showings += [Showing(range(0), [part.text]) for part in self._parts if not part.numbers]
+        doubted = set(misplaced(self._basis, showings))
+        for group in groups:
+            is_corrected = any(part.holder.shown.is_corrected for part in group.parts)
+            if is_corrected and doubted.isdisjoint(group.numbers) and self._is_safe(group):
+                made = "".join(self._basis[number].translation for number in group.numbers)
+                if "".join(group.text.split()) != "".join(made.split()):
                     yield self._source(group), group.text
 
     def _source(self, group: _Group) -> str:
@@ -139,11 +149,10 @@ class _Pairing:
         return _stops(group.text) - _stops(self._source(group))
 
     def _is_safe(self, group: _Group) -> bool:
-        numbers = range(group.first, group.last)
+        numbers = group.numbers
         sentences = self._basis[group.first : group.last]
-        if len(numbers) > MOST_JOINED or {n for one in group.parts for n in one.numbers} != set(
-            numbers
-        ):
+        held = {number for part in group.parts for number in part.numbers}
+        if len(numbers) > MOST_JOINED or held != set(numbers):
             return False
         is_stale = any(sentence.is_stale for sentence in sentences)
         if is_stale and not all(part.holder.shown.is_corrected for part in group.parts):

@@ -31,7 +31,10 @@ class Shown:
     """Empty if `revise` has just made it."""
     cue: Cue
     holds: tuple[tuple[int, int], ...] = ()
-    """(sentence key, number of the machine's words), in order. With none, it goes by its time."""
+    """(sentence key, number of the machine's words), in order. With none, it goes by its time.
+
+    Where flagged sentences became several, the first has all the words and the others have 0.
+    """
     is_edited: bool = False
     """Whether a person wrote, changed or imported it. Then it is never changed or removed."""
     is_corrected: bool = False

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count, islice, pairwise
+from itertools import chain, count, islice, pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from aulari.lecture.clauses import Translated, translate_sentences
@@ -135,20 +135,16 @@ class _Reviser:
             new = said[numbers.start : numbers.stop]
             holders = list(dict.fromkeys(one for each in old for one in self._holding[each.key]))
             holders = holders or self._covering(new)
-            keys = {sentence.key for sentence in old}
-            # With a count of 0, the sentence's words are among another's.
-            if any(one.is_fixed or any((k, 0) in one.shown.holds for k in keys) for one in holders):
+            # Which of a flagged block's words belong to which of its sentences is not known.
+            if any(one.is_fixed or any(each.is_stale for each in old) for one in holders):
                 self._flag(holders, old, new)
         self._said += said
 
     def finish(self, language: str, norm: Norm) -> Revision:
-        drafter = Drafter(self._layer, self._said, language, norm)
-        upset = drafter.upset(self._holders)
+        drafts, upset = Drafter(self._layer, self._said, language, norm).draft(self._holders)
         staying = [holder.shown for holder in self._holders if holder not in upset]
-        drafts = drafter.drafts([holder for holder in self._holders if holder in upset])
-        ids = {holder.cue: holder.shown.id for holder in upset}
         made = lay_out(drafts, [shown.cue for shown in staying], language, norm)
-        cues = [*staying, *(replace(shown, id=ids.get(shown.cue, "")) for shown in made)]
+        cues = [*staying, *_in_place_of([holder.shown for holder in upset], made)]
         kept = {shown.id for shown in cues} - {""}
         outdated = {
             holder.shown.id: " ".join(texts)
@@ -193,6 +189,18 @@ class _Reviser:
                 translation=translation, expected_ter=ter, is_stale=True
             )
             translation = ""
+
+
+def _in_place_of(old: list[Shown], made: Iterable[Shown]) -> Iterator[Shown]:
+    """A cue that comes out as it was keeps its id. Sentences of 0 words stay held."""
+    ids = {shown.cue: shown.id for shown in old}
+    wordless: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for shown in old:
+        for at, (key, _) in enumerate(shown.holds):
+            wordless[key].update(takewhile(lambda hold: not hold[1], shown.holds[at + 1 :]))
+    for shown in made:
+        holds = (each for hold in shown.holds for each in (hold, *wordless[hold[0]].items()))
+        yield Shown(ids.get(shown.cue, ""), shown.cue, tuple(holds))
 
 
 def _inherited(shown: Shown, keys: set[int], heirs: list[int]) -> tuple[tuple[int, int], ...]:

@@ -16,6 +16,9 @@ from aulari.subtitles.word_times import even_pace
 
 NARROWEST = 0.1
 """The seconds between two cues that are worth calling a window."""
+CRAMPED = 0.5
+DETOUR = 5.0
+"""Rather than flash by in a cramped window, a draft comes this many seconds out of its time."""
 SQUEEZED = 0.5
 """A draft that is left with less than this share of its time joins its neighbour."""
 
@@ -54,7 +57,13 @@ def _windows(staying: Sequence[Cue], norm: Norm) -> list[Span]:
 
 def _best_window(cue: Cue, windows: list[Span], starts: list[float]) -> int:
     first, last = bisect_right(starts, cue.start) - 1, bisect_right(starts, cue.end) + 1
-    return max(range(len(windows))[max(first, 0) : last], key=lambda n: overlap(cue, windows[n]))
+    least = min(CRAMPED, SQUEEZED * (cue.end - cue.start))
+
+    def fitness(number: int) -> float:
+        window = windows[number]
+        return overlap(cue, window) - DETOUR * (window.end - window.start < least)
+
+    return max(range(len(windows))[max(first - 1, 0) : last + 1], key=fitness)
 
 
 def _fitted(drafts: list[Draft], window: Span) -> list[Draft]:

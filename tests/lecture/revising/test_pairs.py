@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from aulari.corpus.files import ParallelText
@@ -48,6 +50,22 @@ def test_words_moved_to_a_neighbours_cue_stay_with_their_sentence(desk):
 def test_a_cue_that_took_in_a_removed_sentence_is_left_out(desk):
     desk.write(3, "SAVE IT AGAIN. Gracias.")
     desk.put(4, 5)
+    assert desk.pairs == []
+
+
+def test_a_cue_that_took_in_the_words_of_an_emptied_one_is_left_out(desk):
+    desk.write(3, "SAVE IT AGAIN. Gracias.")
+    desk.write(4, "")
+    assert desk.pairs == []
+
+
+def test_a_sentence_whose_cues_have_passed_each_other_is_left_out(phrase_book):
+    desk = Desk(in_turn("We open", "the red", "old", "file now."), phrase_book())
+    desk.write(1, "THE RED y")
+    desk.cues[1], desk.cues[2] = (
+        replace(desk.cues[n], cue=replace(desk.cues[n].cue, start=start, end=start + 3))
+        for n, start in ((2, 3), (1, 6))
+    )
     assert desk.pairs == []
 
 

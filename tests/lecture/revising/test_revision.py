@@ -76,6 +76,15 @@ def test_an_edited_cue_does_not_hold_back_the_next_changed_sentence(desk):
     assert desk.texts[:2] == ["Buenos días.", "TODAY WE CLOSE"]
 
 
+def test_a_flagged_cue_stays_even_if_its_other_sentence_changes_too(desk):
+    desk.write(1, "Hoy abrimos")
+    texts = desk.texts
+    desk.say(2, "the blue file. Now we")
+    first, second = "TODAY WE OPEN THE BLUE FILE.", "NOW WE SAVE IT AGAIN."
+    assert desk.texts == texts
+    assert [desk.outdated[id] for id in desk.ids[1:4]] == [first, f"{first} {second}", second]
+
+
 def test_a_removed_sentence_takes_the_machines_cue_with_it_but_not_a_persons(desk):
     desk.write(4, "Gracias.")
     desk.source = desk.source[1:4]
@@ -155,12 +164,35 @@ def test_a_sign_and_the_speech_under_it_are_revised_apart(phrase_book):
     assert desk.times[desk.texts.index("TODAY WE CLOSE")] == (3, 6)
 
 
+def test_an_edited_cue_is_not_covered_when_its_source_comes_to_overlap_another(phrase_book):
+    desk = Desk([*TALK, Cue(15, 18, "Exit.", settings="line:0")], phrase_book())
+    desk.write(5, "Salida.")
+    texts = desk.texts
+    for start in (14, 15):
+        desk.source[5] = replace(desk.source[5], start=start)
+        desk.revise()
+        assert desk.texts == texts
+
+
 def test_voices_styles_and_places_stay(phrase_book):
     cue = Cue(0, 4, "<v Host><i>Look.</i></v>\n<v Guest>At what?</v>", settings="align:start")
     desk = Desk([cue], phrase_book())
     desk.say(0, cue.markup.replace("what", "<b>whom</b>"))
     markup = "<v Host><i>LOOK.</i></v>\n<v Guest>AT <b>WHOM</b>?</v>"
     assert [shown.cue for shown in desk.cues] == [replace(cue, markup=markup)]
+
+
+def test_a_script_without_spaces_keeps_a_neighbours_characters(phrase_book):
+    known = {"Sit.": ("请坐。", []), "Hello.": ("你好。", []), "Bye.": ("再见了。", [])}
+    desk = Desk(in_turn("Sit. Hello."), phrase_book(known, target="zh"))
+    desk.say(0, "Sit. Bye.")
+    assert "".join(desk.texts[0].split()) == "请坐。再见了。"
+    assert [count for _, count in desk.cues[0].holds] == [3, 4]
+
+
+def test_an_empty_transcript_has_an_empty_translation(desk):
+    desk.source = []
+    assert (desk.revise(), desk.cues, desk.basis) == ([], [], [])
 
 
 def test_a_memory_that_regroups_sentences_is_no_change_of_the_transcript(phrase_book):

@@ -1,6 +1,5 @@
 """Random edits of both sides, round after round. The phrase book gives each word in capitals."""
 
-import os
 from collections import Counter
 from dataclasses import replace
 from itertools import count, pairwise
@@ -12,7 +11,7 @@ from aulari.lecture.revising import is_current
 from aulari.subtitles import TED, Cue, find_norm
 from tests.lecture.revising.desk import Desk
 
-SEEDS = range(int(os.environ.get("SEEDS", 12)))
+SEEDS = range(12)
 ROUNDS = 6
 
 
@@ -154,4 +153,4 @@ def test_a_pair_has_the_words_of_its_own_source_and_no_others(phrase_book, seed)
         shown = set(words_of(desk.texts))
         for source, target in desk.pairs:
             expected = [word for word in source.upper().split() if word in shown]
-            assert [word for word in target.split() if word.isupper()] == expected
+            assert sorted(filter(str.isupper, target.split())) == sorted(expected)

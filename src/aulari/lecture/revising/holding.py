@@ -1,13 +1,14 @@
 """Which sentences each cue of a translation shows."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, pairwise
 
 from aulari.lecture.revising.records import Basis, Shown
 from aulari.lecture.revising.spans import DRIFT, Timetable, coincide, middle
+from aulari.lecture.revising.spoken import Layer
 from aulari.subtitles import Cue, Word
 from aulari.subtitles.lines import breakable, joint_between
 from aulari.subtitles.markup import escape, split_words
@@ -54,19 +55,26 @@ def text_of(words: Iterable[Word]) -> str:
 
 
 def by_layer(
-    cues: Sequence[Shown], basis: Sequence[Basis], names: Collection[str | None] = ()
+    cues: Sequence[Shown], basis: Sequence[Basis], layers: Sequence[Layer] = ()
 ) -> dict[str | None, tuple[list[Shown], list[Basis]]]:
-    """The cues, in order, and the sentences of each layer. Those in `names` may be empty."""
+    """The cues, in order, and the sentences of each layer that the basis or the transcript has.
+
+    A place is a layer only while its cues overlap others, so a person's may have to change layer.
+    """
     layer_of = {sentence.key: sentence.layer for sentence in basis}
+    old, new = {None, *layer_of.values()}, [layer.name for layer in layers]
+    homes = {place_of(cue): layer.name for layer in layers for cue in layer.cues}
+    regrouped = {place: home for place, home in homes.items() if (place in old) != (place in new)}
     found: dict[str | None, tuple[list[Shown], list[Basis]]] = {
-        name: ([], []) for name in (None, *names, *layer_of.values())
+        name: ([], []) for name in (None, *new, *layer_of.values())
     }
     for sentence in basis:
         found[sentence.layer][1].append(sentence)
     for shown in sorted(cues, key=lambda shown: shown.cue.start):
         place = place_of(shown.cue)
         held = (layer_of[key] for key, _ in shown.holds if key in layer_of)
-        found[next(held, place if place in found else None)][0].append(shown)
+        name = next(held, place if place in found else None)
+        found[regrouped.get(place, name) if shown.is_edited else name][0].append(shown)
     return found
 
 
@@ -88,7 +96,7 @@ def holders_of(cues: Sequence[Shown], basis: Sequence[Basis]) -> list[Holder]:
 def counts_of(cues: Iterable[Shown]) -> Counter[int]:
     counts: Counter[int] = Counter()
     for shown in cues:
-        for key, count in shown.holds:
+        for key, count in shown.holds if shown.cue.text.strip() else ():
             counts[key] += count
     return counts
 

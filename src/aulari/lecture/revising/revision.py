@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, islice, pairwise, takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from aulari.lecture.clauses import Translated, translate_sentences
 from aulari.lecture.corrected import Corrected
@@ -80,7 +80,7 @@ def _compared(
     named = {layer.name: layer for layer in layers}
     return [
         (Changes(sentences, named.get(name) or Layer(name, [], "und")), own)
-        for name, (own, sentences) in by_layer(cues, basis, named).items()
+        for name, (own, sentences) in by_layer(cues, basis, layers).items()
     ]
 
 
@@ -105,6 +105,14 @@ def _translate(
     return (list(islice(made, len(own))) for own in passages), has_confidence
 
 
+class _Block(NamedTuple):
+    """Sentences that take the place of others, and the cues that show those."""
+
+    old: Sequence[Basis]
+    new: list[Said]
+    holders: list[Holder]
+
+
 class _Reviser:
     """Goes through one layer in order. A changed sentence always gets a new key."""
 
@@ -120,7 +128,7 @@ class _Reviser:
             for key in holder.keys:
                 self._holding[key].append(holder)
         self._said: list[Said] = []
-        self._flags: defaultdict[Holder, list[str]] = defaultdict(list)
+        self._blocks: list[_Block] = []
 
     def keep(self, stretch: Stretch) -> None:
         old, words = self._changes.basis[stretch.old.start], stretch.words
@@ -134,24 +142,21 @@ class _Reviser:
         for old, numbers in self._changes.blocks(stretch, [each.basis for each in said], borders):
             new = said[numbers.start : numbers.stop]
             holders = list(dict.fromkeys(one for each in old for one in self._holding[each.key]))
-            holders = holders or self._covering(new)
-            # Which of a flagged block's words belong to which of its sentences is not known.
-            if any(one.is_fixed or any(each.is_stale for each in old) for one in holders):
-                self._flag(holders, old, new)
+            self._blocks.append(_Block(old, new, holders or self._covering(new)))
         self._said += said
 
     def finish(self, language: str, norm: Norm) -> Revision:
+        outdated: defaultdict[str, list[str]] = defaultdict(list)
+        for block in _flagged(self._blocks):
+            for holder in block.holders:
+                outdated[holder.shown.id] += [each.basis.translation for each in block.new]
+            _keep_cues(block)
         drafts, upset = Drafter(self._layer, self._said, language, norm).draft(self._holders)
         staying = [holder.shown for holder in self._holders if holder not in upset]
         made = lay_out(drafts, [shown.cue for shown in staying], language, norm)
         cues = [*staying, *_in_place_of([holder.shown for holder in upset], made)]
-        kept = {shown.id for shown in cues} - {""}
-        outdated = {
-            holder.shown.id: " ".join(texts)
-            for holder, texts in self._flags.items()
-            if holder.shown.id in kept
-        }
-        return Revision(cues, [each.basis for each in self._said], outdated)
+        texts = {id: " ".join(translations) for id, translations in outdated.items()}
+        return Revision(cues, [each.basis for each in self._said], texts)
 
     def _new(self, translated: Translated, words: tuple[int, int]) -> Said:
         ter = round(translated.expected_ter, 1) if self._has_confidence else None
@@ -171,24 +176,37 @@ class _Reviser:
         is_covered = sum(taken.values()) > (span.end - span.start) / 2
         return [holder for holder, seconds in taken.items() if seconds > 0] if is_covered else []
 
-    def _flag(self, holders: list[Holder], old: Sequence[Basis], new: list[Said]) -> None:
-        """The first new sentence takes over the old words. Every cue holds the others too."""
-        keys, heirs = {sentence.key for sentence in old}, [each.basis.key for each in new]
-        for holder in holders:
-            self._flags[holder] += [each.basis.translation for each in new]
-            if not heirs:
-                # Its words belong to no sentence now, and must not be dropped.
-                holder.is_fixed = True
-            elif holder.shown.holds:
-                holder.shown = replace(holder.shown, holds=_inherited(holder.shown, keys, heirs))
-        translation = " ".join(filter(None, (sentence.translation for sentence in old)))
-        ter = max((one.expected_ter for one in old if one.expected_ter is not None), default=None)
-        for each in new:
-            each.translated = None
-            each.basis = each.basis._replace(
-                translation=translation, expected_ter=ter, is_stale=True
-            )
-            translation = ""
+
+def _flagged(blocks: list[_Block]) -> list[_Block]:
+    """Those with a fixed cue. That fixes their other cues, which further blocks may share.
+
+    A block that was flagged before is too: which of its words are of which sentence is not known.
+    """
+    found: set[int] = set()
+    before = None
+    while len(found) != before:
+        before = len(found)
+        for number in chain(range(len(blocks)), reversed(range(len(blocks)))):
+            old, _, holders = blocks[number]
+            if any(one.is_fixed or any(each.is_stale for each in old) for one in holders):
+                found.add(number)
+                for holder in holders:
+                    holder.is_fixed = True
+    return [blocks[number] for number in sorted(found)]
+
+
+def _keep_cues(block: _Block) -> None:
+    """The first new sentence takes over the old words. Every cue holds the others too."""
+    keys, heirs = {one.key for one in block.old}, [each.basis.key for each in block.new]
+    for holder in block.holders:
+        if heirs and holder.shown.holds:
+            holder.shown = replace(holder.shown, holds=_inherited(holder.shown, keys, heirs))
+    translation = " ".join(filter(None, (sentence.translation for sentence in block.old)))
+    ter = max((one.expected_ter for one in block.old if one.expected_ter is not None), default=None)
+    for each in block.new:
+        each.translated = None
+        each.basis = each.basis._replace(translation=translation, expected_ter=ter, is_stale=True)
+        translation = ""
 
 
 def _in_place_of(old: list[Shown], made: Iterable[Shown]) -> Iterator[Shown]:

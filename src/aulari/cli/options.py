@@ -40,12 +40,35 @@ norm = click.option(
     metavar="NAME",
     help="For subtitles: ted, netflix, bbc, or a TOML file of your own. Default: ted.",
 )
+asr = click.option(
+    "--asr",
+    metavar="NAME",
+    help="A Whisper size, a Hugging Face name or a folder. Default: large-v3-turbo.",
+)
 keep_times = click.option(
     "--keep-times", is_flag=True, help="Give translated subtitles the times of the original's cues."
 )
 settings = click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one setting."
 )
+
+
+def site(command: Command) -> Command:
+    """`--data` and `--database`, which name a server's storage."""
+    data = click.option(
+        "--data",
+        default="aulari-data",
+        envvar="AULARI_DATA",
+        metavar="DIR",
+        help="The data folder. Default: $AULARI_DATA, or ./aulari-data.",
+    )
+    database = click.option(
+        "--database",
+        envvar="AULARI_DATABASE",
+        metavar="URL",
+        help="postgresql://… Default: $AULARI_DATABASE, or SQLite in the data folder.",
+    )
+    return data(database(command))
 
 
 def languages(*, required: bool) -> Callable[[Command], Command]:

@@ -30,11 +30,7 @@ INTERRUPTED = 130
 )
 @options.models(default_for="each --to")
 @click.option("-o", "--output", "folder", metavar="DIR", help="Default: the recording's folder.")
-@click.option(
-    "--asr",
-    metavar="NAME",
-    help="A Whisper size, a Hugging Face name or a folder. Default: large-v3-turbo.",
-)
+@options.asr
 @click.option(
     "--slides",
     multiple=True,

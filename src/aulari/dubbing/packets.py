@@ -15,7 +15,7 @@ from av.stream import Stream
 
 from aulari.dubbing.containers import is_cover
 from aulari.runtime.errors import InputError
-from aulari.speech.audio import open_media
+from aulari.speech.audio import open_media, to_the_end
 
 MAX_STEP_BACK = 1.0
 """In seconds. Rounding can put a packet a little before the one that it follows."""
@@ -34,7 +34,7 @@ def timed_packets(source: InputContainer, origin: float, media: Path) -> Iterato
         index: max((stored - time for stored, time in times.items()), default=0)
         for index, times in shown.items()
     }
-    for packet in source.demux():
+    for packet in to_the_end(source.demux()):
         if not packet.size:
             continue
         if (index := packet.stream.index) in shown and packet.dts is not None:
@@ -81,7 +81,7 @@ def _times_of_showing(media: Path, number: int) -> dict[int, int]:
     """
     order = []
     with open_media(media) as source:
-        for packet in source.demux(source.streams.video[number]):
+        for packet in to_the_end(source.demux(source.streams.video[number])):
             packet.pts = packet.dts
             with suppress(av.InvalidDataError):
                 order += [frame.pts for frame in packet.decode() if frame.pts is not None]

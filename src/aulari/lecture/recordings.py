@@ -70,7 +70,7 @@ def _read_list(path: Path) -> list[Path]:
     if len(lines) > MAX_LISTED:
         raise InputError(f"{name} has over {MAX_LISTED:,} lines. Split the list.")
     if any(line.startswith("#EXT-X-TARGETDURATION") for line in lines):
-        return [path]  # The pieces of one stream, which the decoder joins.
+        return [path]  # The pieces of one stream, which the decoder refuses by name.
     located = ((line, _locate(line, path.parent)) for line in lines)
     listed = [media for line, media in located if not line.startswith("#") or os.path.isfile(media)]
     if not any(map(os.path.exists, listed)):

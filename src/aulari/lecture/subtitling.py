@@ -13,7 +13,15 @@ from aulari.lecture.translation import report_faults, translate_subtitles
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import same_language
 from aulari.runtime.progress import remark, warn
-from aulari.subtitles import READABLE, Subtitles, Word, cut_into_cues, find_norm, read_subtitles
+from aulari.subtitles import (
+    READABLE,
+    Norm,
+    Subtitles,
+    Word,
+    cut_into_cues,
+    find_norm,
+    read_subtitles,
+)
 from aulari.subtitles.timing import tick_of
 from aulari.subtitles.writing import extension
 from aulari.text.files import display_name, read_text
@@ -127,11 +135,12 @@ class Subtitler:
         words = self._recogniser.transcribe(recording, language, terms, into_english=into_english)
         if not words:
             warn(f"No speech was found in {media}, so its subtitles have no cues.")
-        return self._cut(words, "en" if into_english else language, recording)
+        return cut_heard(words, "en" if into_english else language, recording, self.norm)
 
     def time_text(self, media: Path, language: str, text: str) -> Subtitles:
         recording = self._open(media)
-        return self._cut(self._recogniser.time_text(recording, language, text), language, recording)
+        words = self._recogniser.time_text(recording, language, text)
+        return cut_heard(words, language, recording, self.norm)
 
     def translate(self, transcript: Subtitles, target: str, format: str = "vtt") -> Subtitles:
         translator = self._translator(transcript.language or UNDETERMINED, target)
@@ -150,13 +159,6 @@ class Subtitler:
 
         begun, self._begun = self._begun, None
         return begun if begun and begun.path == media else Recording(media)
-
-    def _cut(self, words: list[Word], language: str, recording: Recording) -> Subtitles:
-        # Some files say that they are shorter than they are.
-        end = max([recording.seconds or math.inf, *(word.end or 0 for word in words)])
-        transcript = Subtitles(cut_into_cues(words, language, self.norm, end), language)
-        report_faults(transcript, self.norm)
-        return transcript
 
     def _translator(self, source: str, target: str) -> Translator:
         if (source, target) not in self._translators:
@@ -181,6 +183,14 @@ class Subtitler:
                 raise
             return False
         return True
+
+
+def cut_heard(words: list[Word], language: str, recording: Recording, norm: Norm) -> Subtitles:
+    # Some files say that they are shorter than they are.
+    end = max([recording.seconds or math.inf, *(word.end or 0 for word in words)])
+    transcript = Subtitles(cut_into_cues(words, language, norm, end), language)
+    report_faults(transcript, norm)
+    return transcript
 
 
 def read_transcript(path: Path, language: str | None) -> Subtitles:

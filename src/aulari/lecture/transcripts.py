@@ -103,7 +103,9 @@ class Search:
             return None
         if not subtitles.cues and not is_output:
             return None
-        if not file.language and not same_language(seeming := _language(subtitles), self.language):
+        if not file.language and not same_language(
+            seeming := language_of(subtitles), self.language
+        ):
             warn(
                 f"{file.path} seems to be in {seeming}, so it is not taken for the transcript. If "
                 f"it is one, name it {self.outputs.name}.{self.language}.{file.format}."
@@ -205,7 +207,7 @@ def _hash_of_words(text: str) -> str:
     return hash_of_text(" ".join(text.split()))
 
 
-def _language(subtitles: Subtitles) -> str:
+def language_of(subtitles: Subtitles) -> str:
     import py3langid
 
     text = " ".join(cue.text for cue in subtitles.cues)

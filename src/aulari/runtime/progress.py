@@ -23,6 +23,7 @@ SECONDS_OF_PACE = 3600.0
 
 _logger = logging.getLogger("aulari")
 _part: ContextVar[tuple[Advance, float] | None] = ContextVar("part", default=None)
+_listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
 
 
 def remark(message: str) -> None:
@@ -44,6 +45,8 @@ def task(
     """
     if (part := _part.get()) and total == part[1]:
         return nullcontext(part[0])
+    if (listener := _listener.get()) and total:
+        return nullcontext(lambda amount: listener(amount / total))
     return (_Silence() if beside_output and sys.stdout.isatty() else _display).task(
         description, total
     )
@@ -67,6 +70,16 @@ def counted_in(advance: Advance, amount: float) -> Iterator[None]:
     finally:
         _part.set(outer)
     advance(left)
+
+
+@contextmanager
+def reported_to(listener: Callable[[float], None]) -> Iterator[None]:
+    """The block's tasks are not shown: `listener` gets each step, as a share of its task."""
+    outer = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(outer)
 
 
 def out_of_the_way() -> AbstractContextManager[None]:

@@ -1,0 +1,168 @@
+"""What happens to a track as a whole: its state, its publication, and going back in its history."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, select, update
+
+from aulari.server.errors import Absent, Conflict
+from aulari.server.records import jobs, tracks, versions
+from aulari.server.records.cues import Kept, load_cues, load_named
+from aulari.server.records.indexing import index_track, withdraw_from_index
+from aulari.server.records.tracks import IN_REVIEW, PUBLISHED, REVIEWED
+from aulari.server.storage import tables
+from aulari.server.storage.database import put
+from aulari.server.storage.tables import lectures, publications
+from aulari.subtitles import Subtitles
+
+_PUBLICATION = select(publications).where(publications.c.track_id == bindparam("track"))
+
+
+def require_revision(track: Row[Any], seen: int | None) -> None:
+    if seen is not None and seen != track.revision:
+        raise Conflict(
+            "changed",
+            "The subtitles have changed since you loaded them. Look at them and try again.",
+            revision=track.revision,
+        )
+
+
+def set_state(
+    connection: Connection, lecture: Row[Any], track: Row[Any], state: str, author: str | None
+) -> Row[Any]:
+    if state == track.state:
+        return track
+    if state == PUBLISHED:
+        return _publish(connection, lecture, track, author)
+    if state == REVIEWED and track.state == PUBLISHED:
+        return unpublish(connection, lecture, track)
+    if state == REVIEWED:
+        return _approve(connection, track, author)
+    return tracks.change_track(connection, track.id, state=IN_REVIEW)
+
+
+def unpublish(connection: Connection, lecture: Row[Any], track: Row[Any]) -> Row[Any]:
+    connection.execute(delete(publications).where(publications.c.track_id == track.id))
+    withdraw_from_index(connection, track.id)
+    state = REVIEWED if track.state == PUBLISHED else track.state
+    track = tracks.change_track(connection, track.id, state=state, published_revision=None)
+    _note_publications(connection, lecture.id)
+    return track
+
+
+def published_vtt(connection: Connection, track: Row[Any]) -> str:
+    return str(_publication(connection, track).vtt)
+
+
+def published_cues(connection: Connection, track: Row[Any]) -> list[Kept]:
+    return versions.load_version(connection, track.id, _publication(connection, track).version_id)[
+        0
+    ]
+
+
+def for_learners(connection: Connection, track: Row[Any], cues: Iterable[Kept]) -> Subtitles:
+    """Without comments, which no reviewer has seen, and without the recogniser's words."""
+    subtitles = tracks.as_subtitles(connection, track, cues)
+    shown = [replace(cue, notes=(), words=()) for cue in subtitles.cues]
+    blocks = [block for block in subtitles.header.split("\n\n") if not block.startswith("NOTE")]
+    return replace(subtitles, cues=shown, header="\n\n".join(blocks), closing_notes=())
+
+
+def restore(connection: Connection, track: Row[Any], version_id: int, author: str) -> Row[Any]:
+    """The present state stays in the history."""
+    cues, basis = versions.load_version(connection, track.id, version_id)
+    track = replace_all(connection, track, cues, basis, versions.RESTORED, author)
+    if not track.is_transcript:  # The transcript may have been corrected since.
+        jobs.request_job(connection, track.lecture_id, jobs.TRANSLATE, track.language)
+    return track
+
+
+def replace_all(
+    connection: Connection,
+    track: Row[Any],
+    cues: Sequence[Kept],
+    basis: Iterable[Sequence[Any]],
+    reason: str,
+    author: str | None,
+) -> Row[Any]:
+    tracks.check_size(cues)
+    versions.keep_work_so_far(connection, track)
+    track = tracks.get_track(connection, track.lecture_id, track.language)
+    stored = load_named(connection, track.id, [cue.id for cue in cues])
+    going = [old for old in load_cues(connection, track.id) if old.id not in stored]
+    changes: list[tuple[Kept | None, Kept]]
+    changes = [(old, replace(old, deleted=True, author=author)) for old in going]
+    changes += [(stored.get(cue.id), cue) for cue in cues]
+    tracks.store_basis(connection, track.id, basis)
+    track = tracks.change_cues(connection, track, changes, author)
+    versions.keep_version(connection, track, reason, author)
+    return tracks.get_track(connection, track.lecture_id, track.language)
+
+
+def remove_track(connection: Connection, lecture: Row[Any], track: Row[Any]) -> None:
+    if track.is_transcript:
+        raise Conflict(
+            "transcript", "The transcript cannot be removed. Delete the lecture instead."
+        )
+    connection.execute(delete(tables.tracks).where(tables.tracks.c.id == track.id))
+    its_own = tables.jobs.c.lecture_id == lecture.id, tables.jobs.c.language == track.language
+    connection.execute(delete(tables.jobs).where(*its_own))
+    _note_publications(connection, lecture.id)
+
+
+def _approve(connection: Connection, track: Row[Any], author: str | None) -> Row[Any]:
+    _require_up_to_date(connection, track)
+    cues = load_cues(connection, track.id)
+    cleared = [(cue, replace(cue, flag=None, suggestion=None)) for cue in cues if cue.flag]
+    track = tracks.change_cues(connection, track, cleared, author)
+    if author:
+        versions.keep_version(connection, track, REVIEWED, author)
+        jobs.request_job(connection, track.lecture_id, jobs.MEASURE, track.language)
+    return tracks.change_track(connection, track.id, state=REVIEWED)
+
+
+def _require_up_to_date(connection: Connection, track: Row[Any]) -> None:
+    if track.outdated:
+        raise Conflict(
+            "outdated",
+            f"The transcript has changed under {track.outdated:,} edited cues. "
+            "Correct or check each of them first.",
+            count=track.outdated,
+        )
+    pending = jobs.TRANSLATE, track.language
+    for job in jobs.jobs_of_lecture(connection, track.lecture_id):
+        if (job.kind, job.language) == pending and job.state in (jobs.WAITING, jobs.RUNNING):
+            raise Conflict(
+                "translating", "Changes to the transcript are being translated. Wait for them."
+            )
+
+
+def _publish(
+    connection: Connection, lecture: Row[Any], track: Row[Any], author: str | None
+) -> Row[Any]:
+    if track.state != REVIEWED:
+        raise Conflict("not_reviewed", "Mark the subtitles as reviewed before publishing them.")
+    cues = load_cues(connection, track.id)
+    version_id = versions.keep_version(connection, track, PUBLISHED, author, cues=cues)
+    vtt = for_learners(connection, track, cues).render("vtt")
+    put(connection, publications, [{"track_id": track.id, "version_id": version_id, "vtt": vtt}])
+    track = tracks.change_track(
+        connection, track.id, state=PUBLISHED, published_revision=track.revision
+    )
+    index_track(connection, lecture, track, cues, publishes=True)
+    _note_publications(connection, lecture.id)
+    return track
+
+
+def _publication(connection: Connection, track: Row[Any]) -> Row[Any]:
+    if publication := connection.execute(_PUBLICATION, {"track": track.id}).first():
+        return publication
+    raise Absent("language of the lecture")
+
+
+def _note_publications(connection: Connection, lecture_id: int) -> None:
+    is_published = any(one.published_revision for one in tracks.tracks_of(connection, lecture_id))
+    connection.execute(
+        update(lectures).where(lectures.c.id == lecture_id).values(is_published=is_published)
+    )

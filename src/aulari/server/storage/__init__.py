@@ -1,0 +1,1 @@
+"""Where the server keeps things: the database, its schema, and the data folder."""

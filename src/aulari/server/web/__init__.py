@@ -1,0 +1,1 @@
+"""The HTTP side: the API, its guards, and the files of the pages."""

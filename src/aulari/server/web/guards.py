@@ -1,0 +1,84 @@
+"""What is checked before any route runs, and what every answer is marked with."""
+
+import re
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from aulari.server.errors import Forbidden, Refusal, TooLarge
+from aulari.server.web.failures import answer_to
+
+MAX_BODY = 16 * 10**6
+"""In bytes, of any request that holds no recording."""
+
+_TAKES_A_RECORDING = re.compile(r"/api/courses/\d+/lectures|/v1/audio/\w+").fullmatch
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors "
+)
+_MARKS = {
+    b"x-content-type-options": b"nosniff",
+    b"referrer-policy": b"same-origin",
+    b"cache-control": b"no-store",
+    b"cross-origin-resource-policy": b"same-origin",
+    b"content-security-policy": f"{_POLICY}'none'".encode(),
+}
+EMBEDDABLE = {
+    "content-security-policy": f"{_POLICY}*",
+    "cross-origin-resource-policy": "cross-origin",
+}
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, max_upload: int) -> None:
+        self._app, self._max_upload = app, max_upload
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_marked(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                own = {name for name, _ in message["headers"]}
+                marks = [mark for mark in _MARKS.items() if mark[0] not in own]
+                message["headers"] = [*message["headers"], *marks]
+            await send(message)
+
+        app = self._app
+        if scope["method"] not in ("GET", "HEAD"):
+            limit = self._max_upload if _TAKES_A_RECORDING(scope["path"]) else MAX_BODY
+            refusal = _refusal(Headers(scope=scope), limit)
+            app = (
+                answer_to(scope["path"], refusal)
+                if refusal
+                else RequestBodyLimitMiddleware(app, limit)
+            )
+        await app(scope, receive, send_marked)
+
+
+def _refusal(headers: Headers, limit: int) -> Refusal | None:
+    if _is_cross_site(headers):
+        return Forbidden("cross_site", "A page of another site may not change anything here.")
+    if int(headers.get("content-length", 0)) > limit:
+        return TooLarge(
+            "too_large", f"The request is over {limit / 10**6:,g} MB, the limit.", limit=limit
+        )
+    return None
+
+
+def _is_cross_site(headers: Headers) -> bool:
+    """Browsers say where a request comes from, and pages cannot forge that. Programs say nothing.
+
+    Over plain HTTP they send only `Origin`.
+    """
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    if (origin := headers.get("origin")) is None:
+        return False
+    try:
+        return urlsplit(origin).netloc.lower() != headers.get("host", "").lower()
+    except ValueError:
+        return True

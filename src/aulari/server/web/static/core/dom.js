@@ -1,0 +1,54 @@
+// Making elements. Strings only ever become text, never markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+const PROPERTIES = new Set(["value", "checked", "selected"]);
+
+/** `h("a.button.primary", { href, onclick }, "Text", child)`. The attributes may be left out. */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  return filled(document.createElement(tag || "div"), classes, rest);
+}
+
+export function svg(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  return filled(document.createElementNS(SVG, tag), classes, rest);
+}
+
+/** Replaces the children of `element`. As in `h`, lists are flattened and empty values dropped. */
+export function fill(element, ...children) {
+  element.replaceChildren(...nodes(children));
+  return element;
+}
+
+let lastId = 0;
+
+export function newId() {
+  return `e${++lastId}`;
+}
+
+/** Resolves once the style sheet applies. */
+export function useStyles(name) {
+  const href = `/static/styles/${name}.css`;
+  if (document.querySelector(`link[href="${href}"]`)) return Promise.resolve();
+  return new Promise((done) => {
+    document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+  });
+}
+
+function filled(element, classes, rest) {
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  element.classList.add(...classes);
+  element.append(...nodes(rest));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value === null || value === undefined) continue;
+    else if (PROPERTIES.has(name)) element[name] = value;
+    else if (name.startsWith("aria-")) element.setAttribute(name, value);
+    else if (value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  return element;
+}
+
+function nodes(children) {
+  return children.flat(Infinity).filter((child) => child || child === 0);
+}

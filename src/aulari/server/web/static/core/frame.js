@@ -1,0 +1,72 @@
+// The header and the footer around a page.
+
+import texts from "../texts/frame.js";
+import { address, api } from "./api.js";
+import { h } from "./dom.js";
+import { choice } from "./forms.js";
+import { LANGUAGES, chooseLanguage, language, translator } from "./language.js";
+import { atLeast, session } from "./session.js";
+import { messageOf, toast } from "./states.js";
+
+const t = translator(texts);
+
+export function signInAddress() {
+  const isHere = location.pathname === "/sign-in";
+  return isHere ? location.href : address("/sign-in", { next: location.pathname + location.search });
+}
+
+export function header(navigate) {
+  const links = [
+    ["/courses", "courses", true],
+    ["/upload", "upload", atLeast("reviewer")],
+    ["/jobs", "jobs", atLeast("reviewer")],
+    ["/corrections", "corrections", atLeast("reviewer")],
+    ["/dashboard", "dashboard", atLeast("administrator")],
+    ["/accounts", "accounts", session.user?.is_admin],
+  ];
+  return h(
+    "header.top",
+    h("a.skip", { href: "#main" }, t("skip")),
+    h("a.brand", { href: "/" }, h("img", { src: "/static/icon.svg", alt: "" }), "Aulari"),
+    h("nav", { "aria-label": t("sections") }, links.map(([path, key, shown]) => shown && link(path, t(key)))),
+    location.pathname !== "/search" && searchBox(navigate),
+    h(".own", session.user ? ownLinks() : h("a.button", { href: signInAddress() }, t("signIn"))),
+  );
+}
+
+export function footer() {
+  const onchange = (event) => chooseLanguage(event.target.value);
+  const languages = choice({ value: language, onchange }, Object.entries(LANGUAGES));
+  for (const option of languages.options) option.lang = option.value;
+  return h(
+    "footer.bottom",
+    h("label", t("language"), languages),
+    h("span", t("modelTranslated")),
+    h("a", { href: "/developers" }, t("developers")),
+  );
+}
+
+function link(href, label) {
+  return h("a", { href, "aria-current": location.pathname === href ? "page" : null }, label);
+}
+
+function searchBox(navigate) {
+  const box = h("input", { type: "search", "aria-label": t("search"), placeholder: t("search") });
+  function onsubmit(event) {
+    event.preventDefault();
+    navigate(address("/search", { q: box.value }));
+  }
+  return h("form", { role: "search", onsubmit }, box);
+}
+
+function ownLinks() {
+  async function onclick() {
+    try {
+      await api("DELETE", "/session");
+      location.assign("/");
+    } catch (error) {
+      toast(messageOf(error), { failed: true });
+    }
+  }
+  return [link("/account", session.user.name), h("button.quiet", { type: "button", onclick }, t("signOut"))];
+}

@@ -1,0 +1,103 @@
+// Going from page to page without loading the document again.
+//
+// A page is `default async function ({ params, query, signal, setTitle })`. It returns what goes in
+// `<main>`, with one `<h1>`; what it throws is shown in its place. `signal` aborts when it is left.
+
+import texts from "../texts/frame.js";
+import { ApiError } from "./api.js";
+import { fill, h } from "./dom.js";
+import { footer, header, signInAddress } from "./frame.js";
+import { language, translator } from "./language.js";
+import { loadSession } from "./session.js";
+import { announcer, empty, failure, loading, toasts } from "./states.js";
+
+const t = translator(texts);
+
+let routes, leaving, shown;
+
+export function start(table) {
+  routes = table.map(([path, module, options = {}]) => {
+    const pattern = new RegExp(`^${path.replace(/:(\w+)/g, "(?<$1>[\\w-]+)")}/?$`);
+    return { pattern, module, ...options };
+  });
+  document.documentElement.lang = language;
+  document.addEventListener("click", follow);
+  addEventListener("popstate", () => here() !== shown && show());
+  show();
+}
+
+export function navigate(address, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", address);
+  return show();
+}
+
+/** Changes the address to say what the page now shows, without drawing the page again. */
+export function noteAddress(address) {
+  history.replaceState(null, "", address);
+  shown = here();
+}
+
+/** Draws the page again, from the server's data. */
+export async function show() {
+  const isFirst = !leaving;
+  leaving?.abort();
+  const { signal } = (leaving = new AbortController());
+  const route = routes.find(({ pattern }) => pattern.test(location.pathname));
+  const main = h("main", { id: "main", tabindex: -1 }, loading());
+  const draw = () => {
+    const isFramed = route?.frame !== "none";
+    main.className = isFramed ? "framed" : "";
+    fill(document.body, isFramed && header(navigate), main, isFramed && footer(), toasts, announcer);
+  };
+  shown = here();
+  if (!isFirst) draw();
+  const content = await contentOf(route, signal);
+  if (signal.aborted) return;
+  fill(main);
+  draw();
+  fill(main, content);
+  scrollTo(0, 0);
+  const wanted = main.querySelector("[autofocus]");
+  if (wanted || !isFirst) (wanted ?? main).focus({ preventScroll: true });
+}
+
+async function contentOf(route, signal) {
+  const setTitle = (title) => {
+    if (!signal.aborted) document.title = title ? `${title} · Aulari` : "Aulari";
+  };
+  const instead = (title, state) => (setTitle(title), [h("h1.unseen", title), state]);
+  try {
+    const [page] = await Promise.all([route && import(`../${route.module}.js`), loadSession()]);
+    if (signal.aborted) return null;
+    if (!page) throw new ApiError(404, { code: "absent" });
+    setTitle();
+    const params = route.pattern.exec(location.pathname).groups ?? {};
+    return await page.default({ params, query: new URLSearchParams(location.search), signal, setTitle });
+  } catch (error) {
+    if (signal.aborted) return null;
+    const target = window === top ? null : "_blank";
+    if (error.status === 401) {
+      const link = h("a.button.primary", { href: signInAddress(), target }, t("signIn"));
+      return instead(t("signIn"), empty(t("private"), t("privateAdvice"), link));
+    }
+    if ([400, 403, 404].includes(error.status)) {
+      const link = h("a.button", { href: "/", target }, t("home"));
+      return instead(t("absent"), empty(t("absent"), error.status === 400 ? null : error.message, link));
+    }
+    return instead(t("failed"), failure(error, () => location.reload()));
+  }
+}
+
+function follow(event) {
+  const link = event.target.closest?.("a[href]");
+  const isPlain = !(event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey);
+  if (!link || !isPlain || link.target || link.hasAttribute("download") || link.origin !== location.origin) return;
+  const isOnThisPage = link.hash && link.pathname + link.search === here();
+  if (isOnThisPage || !routes.some(({ pattern }) => pattern.test(link.pathname))) return;
+  event.preventDefault();
+  navigate(link.href);
+}
+
+function here() {
+  return location.pathname + location.search;
+}

@@ -1,0 +1,73 @@
+// The texts that every page has.
+// Spanish, Catalan and Basque are model-translated.
+
+export default {
+  skip: {
+    en: "Skip to the content",
+    es: "Saltar al contenido",
+    ca: "Ves al contingut",
+    eu: "Joan edukira",
+  },
+  sections: { en: "Sections", es: "Secciones", ca: "Seccions", eu: "Atalak" },
+  courses: { en: "Courses", es: "Cursos", ca: "Cursos", eu: "Ikastaroak" },
+  upload: { en: "Upload", es: "Subir", ca: "Puja", eu: "Igo" },
+  jobs: { en: "Jobs", es: "Tareas", ca: "Tasques", eu: "Atazak" },
+  corrections: { en: "Corrections", es: "Correcciones", ca: "Correccions", eu: "Zuzenketak" },
+  dashboard: { en: "Dashboard", es: "Panel", ca: "Tauler", eu: "Panela" },
+  accounts: { en: "Accounts", es: "Cuentas", ca: "Comptes", eu: "Kontuak" },
+  developers: { en: "API", es: "API", ca: "API", eu: "APIa" },
+  search: {
+    en: "Search the lectures",
+    es: "Buscar en las clases",
+    ca: "Cerca a les classes",
+    eu: "Bilatu eskoletan",
+  },
+  signIn: { en: "Sign in", es: "Iniciar sesión", ca: "Inicia la sessió", eu: "Hasi saioa" },
+  signOut: { en: "Sign out", es: "Cerrar sesión", ca: "Tanca la sessió", eu: "Amaitu saioa" },
+  language: { en: "Language", es: "Idioma", ca: "Idioma", eu: "Hizkuntza" },
+  modelTranslated: {
+    en: "The Spanish, Catalan and Basque interfaces are model-translated.",
+    es: "Un modelo ha traducido esta interfaz del inglés.",
+    ca: "Un model ha traduït aquesta interfície de l'anglès.",
+    eu: "Eredu batek itzuli du interfaze hau ingelesetik.",
+  },
+  loading: { en: "Loading…", es: "Cargando…", ca: "S'està carregant…", eu: "Kargatzen…" },
+  failed: {
+    en: "That did not work",
+    es: "No ha funcionado",
+    ca: "No ha funcionat",
+    eu: "Ez du funtzionatu",
+  },
+  unexpected: {
+    en: "The page ran into a fault. Load it again.",
+    es: "La página ha fallado. Vuelve a cargarla.",
+    ca: "La pàgina ha fallat. Torna a carregar-la.",
+    eu: "Orriak huts egin du. Kargatu berriro.",
+  },
+  retry: { en: "Try again", es: "Reintentar", ca: "Torna-ho a provar", eu: "Saiatu berriro" },
+  close: { en: "Close", es: "Cerrar", ca: "Tanca", eu: "Itxi" },
+  cancel: { en: "Cancel", es: "Cancelar", ca: "Cancel·la", eu: "Utzi" },
+  home: { en: "Go to the start", es: "Ir al inicio", ca: "Ves a l'inici", eu: "Joan hasierara" },
+  absent: {
+    en: "Nothing to show here",
+    es: "Aquí no hay nada que mostrar",
+    ca: "Aquí no hi ha res a mostrar",
+    eu: "Ez dago ezer erakusteko",
+  },
+  private: {
+    en: "This page is not public",
+    es: "Esta página no es pública",
+    ca: "Aquesta pàgina no és pública",
+    eu: "Orri hau ez da publikoa",
+  },
+  privateAdvice: {
+    en: "Sign in to see it.",
+    es: "Inicia sesión para verla.",
+    ca: "Inicia la sessió per veure-la.",
+    eu: "Hasi saioa ikusteko.",
+  },
+  automatic: { en: "Automatic", es: "Automático", ca: "Automàtic", eu: "Automatikoa" },
+  in_review: { en: "In review", es: "En revisión", ca: "En revisió", eu: "Berrikusten" },
+  reviewed: { en: "Reviewed", es: "Revisado", ca: "Revisat", eu: "Berrikusita" },
+  published: { en: "Published", es: "Publicado", ca: "Publicat", eu: "Argitaratuta" },
+};

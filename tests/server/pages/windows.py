@@ -1,0 +1,56 @@
+"""Browser windows on a server, watched for what no page may do."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+from aulari.server.web.calls import COOKIE
+
+PHONE = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
+
+
+class Windows:
+    """Fails, on leaving, if a script threw, broke the content policy or called another site."""
+
+    def __init__(self, browser, url):
+        self.browser, self.url = browser, url
+        self.contexts, self.faults = [], []
+
+    def open(self, path, person=None, **options):
+        """A page in a browser of its own, signed in as `person`."""
+        options = {"viewport": {"width": 1360, "height": 820}, "locale": "en-GB"} | options
+        context = self.browser.new_context(base_url=self.url, **options)
+        context.set_default_timeout(30_000)
+        self.contexts.append(context)
+        if person and person.session:
+            context.add_cookies([{"name": COOKIE, "value": person.session, "url": self.url}])
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("console", self._note_message)
+        context.on("request", self._note_request)
+        page = context.new_page()
+        page.goto(path)
+        return page
+
+    def _note_message(self, message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.faults.append(message.text)
+
+    def _note_request(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.faults.append(f"asked for {request.url}")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for context in self.contexts:
+            context.close()
+        assert not self.faults
+
+
+def barriers(page):
+    """What axe finds serious or critical."""
+    found = Axe().run(page).response["violations"]
+    return [
+        (one["id"], [node["html"][:200] for node in one["nodes"][:3]])
+        for one in found
+        if one["impact"] in ("serious", "critical")
+    ]

@@ -26,13 +26,15 @@ export function newId() {
   return `e${++lastId}`;
 }
 
+const sheets = new Map();
+
 /** Resolves once the style sheet applies. */
 export function useStyles(name) {
   const href = `/static/styles/${name}.css`;
-  if (document.querySelector(`link[href="${href}"]`)) return Promise.resolve();
-  return new Promise((done) => {
+  const load = (done) =>
     document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
-  });
+  if (!sheets.has(name)) sheets.set(name, new Promise(load));
+  return sheets.get(name);
 }
 
 function filled(element, classes, rest) {
@@ -40,8 +42,8 @@ function filled(element, classes, rest) {
   element.classList.add(...classes);
   element.append(...nodes(rest));
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value === null || value === undefined) continue;
+    if (value === null || value === undefined) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value || null);
     else if (PROPERTIES.has(name)) element[name] = value;
     else if (name.startsWith("aria-")) element.setAttribute(name, value);
     else if (value !== false) element.setAttribute(name, value === true ? "" : value);

@@ -1,9 +1,13 @@
 // Numbers, times and names of languages, as people read them.
 
-import { LANGUAGES, language } from "./language.js";
+import { LANGUAGES, language, locales } from "./language.js";
 
-const languageNames = new Intl.DisplayNames([language], { type: "language" });
-const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+const languageNames = new Intl.DisplayNames(locales, { type: "language" });
+// Where the browser lacks Basque, Japanese dates have the same form: 2027/01/04 15:18.
+const dates = new Intl.DateTimeFormat([language, "ja"], {
+  dateStyle: "medium",
+  timeStyle: "short",
+});
 
 /** 75.5 gives `1:15`, or `1:15.50` with two decimals. */
 export function clock(seconds, decimals = 0) {
@@ -18,7 +22,13 @@ export function clock(seconds, decimals = 0) {
 
 export function number(value, decimals = 0) {
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return value.toLocaleString(language, digits);
+  return value.toLocaleString(locales, digits);
+}
+
+/** 0.25 gives `25%`. Basque puts the sign first. */
+export function percent(share, decimals = 0) {
+  const digits = number(100 * share, decimals);
+  return { en: `${digits}%`, eu: `%\u00a0${digits}` }[language] ?? `${digits}\u00a0%`;
 }
 
 /** `seconds` since 1970, as the API gives dates. */

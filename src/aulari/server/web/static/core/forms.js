@@ -18,7 +18,11 @@ export function field(label, control, hint) {
 
 /** `options` are `[value, label]`. */
 export function choice(attributes, options) {
-  return h("select", attributes, options.map(([value, label]) => h("option", { value }, label)));
+  return h(
+    "select",
+    attributes,
+    options.map(([value, label]) => h("option", { value }, label)),
+  );
 }
 
 /** Calls `submit(formData)`, one at a time, and shows what it throws. */
@@ -56,8 +60,16 @@ export function dialog(title, ...children) {
 /** Resolves to whether the user chose `action`. */
 export function confirmed(title, text, action, { danger = false } = {}) {
   const cancel = h("button", { autofocus: danger }, t("cancel"));
-  const agree = h(`button.${danger ? "danger" : "primary"}`, { value: "yes", autofocus: !danger }, action);
-  const element = dialog(title, h("p", text), h("form.actions", { method: "dialog" }, cancel, agree));
+  const agree = h(
+    `button.${danger ? "danger" : "primary"}`,
+    { value: "yes", autofocus: !danger },
+    action,
+  );
+  const element = dialog(
+    title,
+    h("p", text),
+    h("form.actions", { method: "dialog" }, cancel, agree),
+  );
   return new Promise((done) => {
     element.addEventListener("close", () => done(element.returnValue === "yes"));
   });

@@ -9,10 +9,13 @@ import { atLeast, session } from "./session.js";
 import { messageOf, toast } from "./states.js";
 
 const t = translator(texts);
+const HAVE_THEIR_OWN_SEARCH = ["/", "/search"];
 
 export function signInAddress() {
   const isHere = location.pathname === "/sign-in";
-  return isHere ? location.href : address("/sign-in", { next: location.pathname + location.search });
+  return isHere
+    ? location.href
+    : address("/sign-in", { next: location.pathname + location.search });
 }
 
 export function header(navigate) {
@@ -28,8 +31,12 @@ export function header(navigate) {
     "header.top",
     h("a.skip", { href: "#main" }, t("skip")),
     h("a.brand", { href: "/" }, h("img", { src: "/static/icon.svg", alt: "" }), "Aulari"),
-    h("nav", { "aria-label": t("sections") }, links.map(([path, key, shown]) => shown && link(path, t(key)))),
-    location.pathname !== "/search" && searchBox(navigate),
+    h(
+      "nav",
+      { "aria-label": t("sections") },
+      links.map(([path, key, shown]) => shown && link(path, t(key))),
+    ),
+    !HAVE_THEIR_OWN_SEARCH.includes(location.pathname) && searchBox(navigate),
     h(".own", session.user ? ownLinks() : h("a.button", { href: signInAddress() }, t("signIn"))),
   );
 }
@@ -68,5 +75,8 @@ function ownLinks() {
       toast(messageOf(error), { failed: true });
     }
   }
-  return [link("/account", session.user.name), h("button.quiet", { type: "button", onclick }, t("signOut"))];
+  return [
+    link("/account", session.user.name),
+    h("button.quiet", { type: "button", onclick }, t("signOut")),
+  ];
 }

@@ -11,6 +11,9 @@ export const language =
     (code) => Object.hasOwn(LANGUAGES, code),
   ) ?? "en";
 
+/** For `Intl`. Chrome has no data for Basque, whose numbers are written as in Spanish. */
+export const locales = [language, "es"];
+
 export function chooseLanguage(code) {
   remember("language", code);
   const address = new URL(location);
@@ -28,6 +31,6 @@ export function translator(texts) {
   return (key, values = {}) => {
     const text = texts[key][language];
     const form = Array.isArray(text) ? text[values.count === 1 ? 0 : 1] : text;
-    return form.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
+    return form.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(locales));
   };
 }

@@ -22,11 +22,13 @@ export function start(table) {
   });
   document.documentElement.lang = language;
   document.addEventListener("click", follow);
-  addEventListener("popstate", () => here() !== shown && show());
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", () => here() !== shown && drawPage(history.state?.scrolled ?? 0));
   show();
 }
 
 export function navigate(address, { replace = false } = {}) {
+  history.replaceState({ scrolled: scrollY }, "");
   history[replace ? "replaceState" : "pushState"](null, "", address);
   return show();
 }
@@ -38,7 +40,11 @@ export function noteAddress(address) {
 }
 
 /** Draws the page again, from the server's data. */
-export async function show() {
+export function show() {
+  return drawPage(0);
+}
+
+async function drawPage(scrolled) {
   const isFirst = !leaving;
   leaving?.abort();
   const { signal } = (leaving = new AbortController());
@@ -47,16 +53,25 @@ export async function show() {
   const draw = () => {
     const isFramed = route?.frame !== "none";
     main.className = isFramed ? "framed" : "";
-    fill(document.body, isFramed && header(navigate), main, isFramed && footer(), toasts, announcer);
+    fill(
+      document.body,
+      isFramed && header(navigate),
+      main,
+      isFramed && footer(),
+      toasts,
+      announcer,
+    );
   };
   shown = here();
-  if (!isFirst) draw();
+  // The first header waits for the session, so that it never shows the wrong account.
+  if (isFirst) fill(document.body, main);
+  else draw();
   const content = await contentOf(route, signal);
   if (signal.aborted) return;
   fill(main);
   draw();
   fill(main, content);
-  scrollTo(0, 0);
+  scrollTo(0, scrolled);
   const wanted = main.querySelector("[autofocus]");
   if (wanted || !isFirst) (wanted ?? main).focus({ preventScroll: true });
 }
@@ -72,7 +87,12 @@ async function contentOf(route, signal) {
     if (!page) throw new ApiError(404, { code: "absent" });
     setTitle();
     const params = route.pattern.exec(location.pathname).groups ?? {};
-    return await page.default({ params, query: new URLSearchParams(location.search), signal, setTitle });
+    return await page.default({
+      params,
+      query: new URLSearchParams(location.search),
+      signal,
+      setTitle,
+    });
   } catch (error) {
     if (signal.aborted) return null;
     const target = window === top ? null : "_blank";
@@ -82,16 +102,35 @@ async function contentOf(route, signal) {
     }
     if ([400, 403, 404].includes(error.status)) {
       const link = h("a.button", { href: "/", target }, t("home"));
-      return instead(t("absent"), empty(t("absent"), error.status === 400 ? null : error.message, link));
+      return instead(
+        t("absent"),
+        empty(t("absent"), error.status === 400 ? null : error.message, link),
+      );
     }
-    return instead(t("failed"), failure(error, () => location.reload()));
+    return instead(
+      t("failed"),
+      failure(error, () => location.reload()),
+    );
   }
 }
 
 function follow(event) {
   const link = event.target.closest?.("a[href]");
-  const isPlain = !(event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey);
-  if (!link || !isPlain || link.target || link.hasAttribute("download") || link.origin !== location.origin) return;
+  const isPlain = !(
+    event.defaultPrevented ||
+    event.button ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.shiftKey
+  );
+  if (
+    !link ||
+    !isPlain ||
+    link.target ||
+    link.hasAttribute("download") ||
+    link.origin !== location.origin
+  )
+    return;
   const isOnThisPage = link.hash && link.pathname + link.search === here();
   if (isOnThisPage || !routes.some(({ pattern }) => pattern.test(link.pathname))) return;
   event.preventDefault();

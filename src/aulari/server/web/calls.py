@@ -11,10 +11,14 @@ from fastapi import Depends, Path, Query, Request, Response
 from sqlalchemy import Connection
 
 from aulari.server.errors import Unidentified
+from aulari.server.live.recognition import Recognition
+from aulari.server.live.translating import Translating
 from aulari.server.records.credentials import KEY, SESSION, identify
 from aulari.server.records.rights import Caller
 from aulari.server.site import Setup, Site
+from aulari.server.translators import Translators
 from aulari.server.web.rates import Rates
+from aulari.server.work.lane import Lane
 
 COOKIE = "aulari"
 LARGEST_ID = 2**31 - 1
@@ -43,6 +47,11 @@ class Service:
     """Passwords take time and memory, and must not take the threads that serve pages."""
     slow: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(4))
     """Likewise for reading uploaded files."""
+
+    def __post_init__(self) -> None:
+        equipment = self.device, self.threads
+        self.translating = Translating(Translators(self.site, self.setup, *equipment))
+        self.recognition = Recognition(Lane(self.site, *equipment), self.setup)
 
 
 class Json(Response):

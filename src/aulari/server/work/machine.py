@@ -1,6 +1,6 @@
 """The heavy part of each job. It runs in a child process, and writes nothing to the database."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -15,9 +15,10 @@ from aulari.server.records.glossaries import Terms
 from aulari.server.site import Setup, Site
 from aulari.server.storage.folder import ORIGINAL, PLAYABLE, POSTER, SLIDES, WAVEFORM
 from aulari.store.atomic import new_file
-from aulari.subtitles import Subtitles, find_norm
+from aulari.subtitles import TED, Norm, Subtitles, find_norm
 
 if TYPE_CHECKING:
+    from aulari import speech
     from aulari.server.translators import Translators
     from aulari.speech import Recogniser
 
@@ -51,14 +52,28 @@ class Machine:
     ) -> Transcribed:
         from aulari import speech
 
-        recording = speech.Recording(folder / ORIGINAL)
+        def terms(spoken: str) -> speech.Terms:
+            return speech.Terms(_slides(folder), glossary.as_glossary([spoken]).terms(spoken))
+
+        return self.hear(folder / ORIGINAL, language, terms, find_norm(norm))
+
+    def hear(
+        self,
+        file: Path,
+        language: str | None,
+        terms_in: Callable[[str], "speech.Terms"],
+        norm: Norm = TED,
+    ) -> Transcribed:
+        """`terms_in` gets the language, which may have to be detected first."""
+        from aulari import speech
+
+        recording = speech.Recording(file)
         language = language or self._recogniser.detect_language(recording) or UNDETERMINED
-        terms = speech.Terms(_slides(folder), glossary.as_glossary([language]).terms(language))
-        words = self._recogniser.transcribe(recording, language, terms)
+        words = self._recogniser.transcribe(recording, language, terms_in(language))
         if not words:
             warn("No speech was found in the recording.")
         doubts = [100 * (1 - word.confidence) for word in words if word.confidence is not None]
-        subtitles = cut_heard(words, language, recording, find_norm(norm))
+        subtitles = cut_heard(words, language, recording, norm)
         return Transcribed(subtitles, fmean(doubts) if doubts else None)
 
     def revise(

@@ -1,0 +1,1 @@
+"""Work for a caller who waits for the answer: `translating`, `detection` and `recognition`."""

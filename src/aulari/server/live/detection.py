@@ -1,0 +1,34 @@
+"""The language of a text, with a leaning to the server's own."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any, NamedTuple
+
+ENOUGH_CHARACTERS = 2000
+SURE = 0.8
+"""The probability from which a language that the server lacks is named, and not the next best."""
+
+
+class Detected(NamedTuple):
+    confidence: float
+    """From 0 to 100."""
+    language: str
+
+
+class Detector:
+    def __init__(self, languages: Sequence[str]) -> None:
+        self._languages = languages
+        self._identifier: Any = None
+        self._loading = Lock()
+
+    def detect(self, text: str) -> Detected:
+        from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+        with self._loading:
+            if not self._identifier:
+                self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+        chances: dict[str, float] = dict(self._identifier.rank(text[:ENOUGH_CHARACTERS]))
+        best = next(iter(chances))
+        if chances[best] < SURE or best == "zxx":  # The code for text that is in no language.
+            best = max(self._languages, key=lambda language: chances.get(language, 0))
+        return Detected(round(100 * chances.get(best, 0.0), 1), best)

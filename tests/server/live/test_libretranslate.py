@@ -77,6 +77,10 @@ def test_a_list_gets_lists_with_alternatives_and_the_language(account, trained):
     assert ask(account, []) == {"translatedText": []}
 
 
+def test_a_word_too_short_to_tell_is_not_taken_for_the_target_language(account):
+    assert ask(account, "Hello", source="auto")["detectedLanguage"]["language"] == "en"
+
+
 def test_a_multipart_form_with_a_bearer_key_is_read(server, account, trained):
     fields = {"q": MOON, "source": "EN-gb", "target": "es", "api_key": "", "alternatives": ""}
     answer = server.visitor(

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 ENOUGH_CHARACTERS = 2000
 SURE = 0.8
 """The probability from which a language that the server lacks is named, and not the next best."""
+GUESS = 0.1
+"""Below this, as for one short word, the probabilities say next to nothing."""
 
 
 class Detected(NamedTuple):
@@ -21,7 +23,8 @@ class Detector:
         self._identifier: Any = None
         self._loading = Lock()
 
-    def detect(self, text: str) -> Detected:
+    def detect(self, text: str, target: str | None = None) -> Detected:
+        """A mere guess never falls on `target`, which would leave the text untranslated."""
         from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
         with self._loading:
@@ -30,5 +33,8 @@ class Detector:
         chances: dict[str, float] = dict(self._identifier.rank(text[:ENOUGH_CHARACTERS]))
         best = next(iter(chances))
         if chances[best] < SURE or best == "zxx":  # The code for text that is in no language.
-            best = max(self._languages, key=lambda language: chances.get(language, 0))
-        return Detected(round(100 * chances.get(best, 0.0), 1), best)
+            chances = {language: chances.get(language, 0.0) for language in self._languages}
+            best = max(
+                chances, key=lambda one: (one != target or chances[one] >= GUESS, chances[one])
+            )
+        return Detected(round(100 * chances[best], 1), best)

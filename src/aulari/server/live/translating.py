@@ -111,10 +111,12 @@ class Translating:
             finally:
                 await asyncio.wait([running])
 
-    async def detect(self, texts: list[str], is_html: bool = False) -> Detected:
+    async def detect(
+        self, texts: list[str], is_html: bool = False, target: str | None = None
+    ) -> Detected:
         """One language for all the texts, as in LibreTranslate."""
         lines = lines_of(partial(_rewritten, texts, None)) if is_html else texts
-        return await self._aside(lambda: self._detector.detect(" ".join(lines)))
+        return await self._aside(lambda: self._detector.detect(" ".join(lines), target))
 
     async def targets(self) -> dict[str, list[str]]:
         """For each language: itself, and those for which there is a model to count on.

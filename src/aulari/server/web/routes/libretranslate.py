@@ -142,7 +142,7 @@ async def translate(call: Called) -> Response:
     manner = Manner(await _teaching_course(call, asked.course), asked.alternatives + 1)
     source, answer = asked.source, {}
     if source == "auto":
-        detected = await translating.detect(asked.texts, is_html)
+        detected = await translating.detect(asked.texts, is_html, asked.target)
         source = detected.language
         answer["detectedLanguage"] = asked.like_q([detected._asdict()] * len(asked.texts))
     if len(offered([source, asked.target], call.service.setup.languages)) == 1:

@@ -39,7 +39,7 @@ export function useStyles(name) {
 
 function filled(element, classes, rest) {
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
-  element.classList.add(...classes);
+  if (classes.length) element.classList.add(...classes);
   element.append(...nodes(rest));
   for (const [name, value] of Object.entries(attributes)) {
     if (value === null || value === undefined) continue;

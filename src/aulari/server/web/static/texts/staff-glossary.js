@@ -1,0 +1,128 @@
+// The texts of a course's glossary.
+// Spanish, Catalan and Basque are model-translated.
+
+export default {
+  glossary: { en: "Glossary", es: "Glosario", ca: "Glossari", eu: "Glosarioa" },
+  lead: {
+    en: "It applies to what is transcribed and translated from now on.",
+    es: "Se aplica a lo que se transcriba y se traduzca a partir de ahora.",
+    ca: "S'aplica al que es transcrigui i es tradueixi a partir d'ara.",
+    eu: "Hemendik aurrera transkribatzen eta itzultzen denari aplikatzen zaio.",
+  },
+  filter: {
+    en: "Filter the glossary",
+    es: "Filtrar el glosario",
+    ca: "Filtra el glossari",
+    eu: "Iragazi glosarioa",
+  },
+  noMatch: {
+    en: "Nothing matches the filter.",
+    es: "Nada coincide con el filtro.",
+    ca: "Res no coincideix amb el filtre.",
+    eu: "Ez dator ezer bat iragazkiarekin.",
+  },
+  terms: { en: "Terms", es: "Términos", ca: "Termes", eu: "Terminoak" },
+  termsHint: {
+    en: "A row holds one term in each language. Of two translations of a term, the first holds.",
+    es: "Cada fila lleva un término en cada idioma. De dos traducciones de un término, vale la primera.",
+    ca: "Cada fila porta un terme en cada idioma. De dues traduccions d'un terme, val la primera.",
+    eu: "Errenkada bakoitzak termino bat du hizkuntza bakoitzean. Termino baten bi itzulpenetatik, lehenak balio du.",
+  },
+  termsAdd: {
+    en: "Add a term",
+    es: "Añadir un término",
+    ca: "Afegeix un terme",
+    eu: "Gehitu termino bat",
+  },
+  termsNone: {
+    en: "No terms yet. Add one, or import a file.",
+    es: "Aún no hay términos. Añade uno o importa un archivo.",
+    ca: "Encara no hi ha termes. Afegeix-ne un o importa un fitxer.",
+    eu: "Oraindik ez dago terminorik. Gehitu bat edo inportatu fitxategi bat.",
+  },
+  names: { en: "Names", es: "Nombres", ca: "Noms", eu: "Izenak" },
+  name: { en: "Name", es: "Nombre", ca: "Nom", eu: "Izena" },
+  namesHint: {
+    en: "They stay as they are in every language.",
+    es: "Se quedan igual en todos los idiomas.",
+    ca: "Es queden igual en tots els idiomes.",
+    eu: "Berdin geratzen dira hizkuntza guztietan.",
+  },
+  namesAdd: {
+    en: "Add a name",
+    es: "Añadir un nombre",
+    ca: "Afegeix un nom",
+    eu: "Gehitu izen bat",
+  },
+  namesNone: {
+    en: "No names yet.",
+    es: "Aún no hay nombres.",
+    ca: "Encara no hi ha noms.",
+    eu: "Oraindik ez dago izenik.",
+  },
+  row: {
+    en: "{table}, row {number}",
+    es: "{table}, fila {number}",
+    ca: "{table}, fila {number}",
+    eu: "{table}, {number}. errenkada",
+  },
+  remove: { en: "Remove", es: "Quitar", ca: "Treu", eu: "Kendu" },
+  save: { en: "Save", es: "Guardar", ca: "Desa", eu: "Gorde" },
+  saved: { en: "All saved", es: "Todo guardado", ca: "Tot desat", eu: "Dena gordeta" },
+  unsaved: {
+    en: "Unsaved changes",
+    es: "Cambios sin guardar",
+    ca: "Canvis sense desar",
+    eu: "Gorde gabeko aldaketak",
+  },
+  discard: { en: "Discard", es: "Descartar", ca: "Descarta", eu: "Baztertu" },
+  loss: {
+    en: "Your unsaved changes to the glossary will be lost.",
+    es: "Se perderán tus cambios sin guardar en el glosario.",
+    ca: "Es perdran els canvis del glossari que no has desat.",
+    eu: "Glosarioan gorde gabe dituzun aldaketak galdu egingo dira.",
+  },
+  merged: {
+    en: "Not saved yet: someone else changed the glossary. It now shows their changes, with your rows on top. Check it and save again.",
+    es: "Aún no se ha guardado: otra persona ha cambiado el glosario. Ahora muestra sus cambios, con tus filas arriba. Revísalo y vuelve a guardar.",
+    ca: "Encara no s'ha desat: una altra persona ha canviat el glossari. Ara mostra els seus canvis, amb les teves files a dalt. Revisa'l i torna a desar.",
+    eu: "Oraindik ez da gorde: beste norbaitek glosarioa aldatu du. Orain haren aldaketak ageri dira, zure errenkadak goian dituztela. Egiaztatu eta gorde berriro.",
+  },
+  leftBehind: {
+    en: "The glossary has unsaved changes. Go back to it to save them.",
+    es: "El glosario tiene cambios sin guardar. Vuelve a él para guardarlos.",
+    ca: "El glossari té canvis sense desar. Torna-hi per desar-los.",
+    eu: "Glosarioak gorde gabeko aldaketak ditu. Itzuli hara gordetzeko.",
+  },
+  importFile: {
+    en: "Import a file",
+    es: "Importar un archivo",
+    ca: "Importa un fitxer",
+    eu: "Inportatu fitxategi bat",
+  },
+  import: { en: "Import", es: "Importar", ca: "Importa", eu: "Inportatu" },
+  file: {
+    en: "Glossary file",
+    es: "Archivo de glosario",
+    ca: "Fitxer de glossari",
+    eu: "Glosario-fitxategia",
+  },
+  fileHint: {
+    en: "CSV, TSV, XLSX or TMX. A table needs a first row that names its languages, such as en,es. Its terms are saved at once, ahead of those that are here.",
+    es: "CSV, TSV, XLSX o TMX. Una tabla necesita una primera fila con sus idiomas, como en,es. Sus términos se guardan al momento, delante de los que ya hay.",
+    ca: "CSV, TSV, XLSX o TMX. Una taula necessita una primera fila amb els idiomes, com ara en,ca. Els termes es desen de seguida, davant dels que ja hi ha.",
+    eu: "CSV, TSV, XLSX edo TMX. Taula batek hizkuntzak adierazi behar ditu lehen errenkadan, adibidez es,eu. Terminoak berehala gordetzen dira, lehendik daudenen aurretik.",
+  },
+  imported: {
+    en: "Imported. Terms: {terms}. Names: {names}.",
+    es: "Importado. Términos: {terms}. Nombres: {names}.",
+    ca: "Importat. Termes: {terms}. Noms: {names}.",
+    eu: "Inportatuta. Terminoak: {terms}. Izenak: {names}.",
+  },
+  importedBeside: {
+    en: "The file is saved. Your own changes are still here, and still unsaved.",
+    es: "El archivo se ha guardado. Tus cambios siguen aquí, aún sin guardar.",
+    ca: "El fitxer s'ha desat. Els teus canvis continuen aquí, encara sense desar.",
+    eu: "Fitxategia gorde da. Zure aldaketak hemen daude oraindik, gorde gabe.",
+  },
+};

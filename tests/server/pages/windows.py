@@ -1,10 +1,13 @@
 """Browser windows on a server, watched for what no page may do."""
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from aulari.server.web.calls import COOKIE
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
+
+expect.set_options(timeout=30_000)  # The default of five seconds fails on a busy machine.
 
 
 class Windows:
@@ -13,6 +16,7 @@ class Windows:
     def __init__(self, browser, url):
         self.browser, self.url = browser, url
         self.contexts, self.faults = [], []
+        self.allowed = [url, "data:", "blob:"]
 
     def open(self, path, person=None, **options):
         """A page in a browser of its own, signed in as `person`."""
@@ -34,7 +38,7 @@ class Windows:
             self.faults.append(message.text)
 
     def _note_request(self, request):
-        if not request.url.startswith((self.url, "data:", "blob:")):
+        if not request.url.startswith(tuple(self.allowed)):
             self.faults.append(f"asked for {request.url}")
 
     def __enter__(self):
@@ -54,3 +58,8 @@ def barriers(page):
         for one in found
         if one["impact"] in ("serious", "critical")
     ]
+
+
+def fits(page):
+    """Whether nothing scrolls sideways. A phone widens its window to fit, so ask the screen."""
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

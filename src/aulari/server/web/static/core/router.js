@@ -2,6 +2,7 @@
 //
 // A page is `default async function ({ params, query, signal, setTitle })`. It returns what goes in
 // `<main>`, with one `<h1>`; what it throws is shown in its place. `signal` aborts when it is left.
+// The body's `data-area` names the page's folder, for style sheets to keep to.
 
 import texts from "../texts/frame.js";
 import { ApiError } from "./api.js";
@@ -52,6 +53,7 @@ async function drawPage(scrolled) {
   const main = h("main", { id: "main", tabindex: -1 }, loading());
   const draw = () => {
     const isFramed = route?.frame !== "none";
+    document.body.dataset.area = route?.module.split("/")[0] ?? "";
     main.className = isFramed ? "framed" : "";
     fill(
       document.body,

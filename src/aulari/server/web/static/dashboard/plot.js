@@ -61,7 +61,7 @@ export function plot({ measure, fit, curve, points }) {
 }
 
 /** From zero to a round number, in steps of 1, 2 or 5 times a power of ten. */
-export function ticksUpTo(highest) {
+function ticksUpTo(highest) {
   const rough = (highest || 1) / 6;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);

@@ -16,7 +16,9 @@ export function table(label, rows, [[firstHeading, name], ...columns]) {
     h(
       "tr",
       h("th", { scope: "row" }, name(row)),
-      columns.map(([, cell]) => h("td.figure", cell(row))),
+      columns.map(([, cell], n) =>
+        h("td.figure", { "data-label": headings[n].textContent }, cell(row)),
+      ),
     );
   return h(
     ".scrolling",

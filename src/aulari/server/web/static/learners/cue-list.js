@@ -16,7 +16,7 @@ const STEPS = {
 };
 
 export class CueList {
-  #video;
+  #media;
   #onfollowing;
   #rows = [];
   #current;
@@ -25,8 +25,8 @@ export class CueList {
   #scrolledTo = 0;
 
   /** `onfollowing(isFollowing)` is called when that changes. */
-  constructor(video, onfollowing) {
-    this.#video = video;
+  constructor(media, onfollowing) {
+    this.#media = media;
     this.#onfollowing = onfollowing;
     this.element = h("ol.cues", {
       onclick: (event) => this.#click(event),
@@ -34,8 +34,8 @@ export class CueList {
       onfocusin: (event) => this.#setTabStop(this.#rowOf(event)),
       onscroll: () => this.#noteScrolling(),
     });
-    video.addEventListener("timeupdate", () => this.#update());
-    video.addEventListener("seeking", () => this.follow());
+    media.addEventListener("timeupdate", () => this.#update());
+    media.addEventListener("seeking", () => this.follow());
   }
 
   /** `cues` are `{ start, text }`, in order. */
@@ -77,7 +77,7 @@ export class CueList {
   }
 
   #update() {
-    const time = this.#video.currentTime + SEEK_ERROR;
+    const time = this.#media.currentTime + SEEK_ERROR;
     const row = this.#rows.findLast(({ start }) => start <= time);
     if (row !== this.#current) {
       this.#current?.button.removeAttribute("aria-current");
@@ -122,9 +122,9 @@ export class CueList {
       getSelection().toString() &&
       getSelection().containsNode(row.item, true);
     if (!row || isSelecting) return;
-    this.#video.currentTime = row.start;
+    this.#media.currentTime = row.start;
     // The player shows for itself why it cannot play.
-    this.#video.play().catch(() => {});
+    this.#media.play().catch(() => {});
   }
 
   #press(event) {

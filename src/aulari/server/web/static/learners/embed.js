@@ -18,13 +18,13 @@ export default async function ({ params, query, signal, setTitle }) {
   // A reviewer who tries the frame sees what learners will.
   const lecture = { ...found, tracks: found.tracks.filter((track) => track.is_published) };
   const player = new Player(lecture, query, signal);
-  const link = h("a", { target: "_blank", onclick: () => player.video.pause() }, t("openInAulari"));
+  const link = h("a", { target: "_blank", onclick: () => player.media.pause() }, t("openInAulari"));
   const page = h(".embedded", h("h1.unseen", lecture.title), player.element, link);
   function update() {
     link.href = momentAddress(lecture, player);
-    page.classList.toggle("playing", !player.video.paused);
+    page.classList.toggle("playing", !player.media.paused);
   }
-  for (const name of ["timeupdate", "play", "pause"]) player.video.addEventListener(name, update);
+  for (const name of ["timeupdate", "play", "pause"]) player.media.addEventListener(name, update);
   player.addEventListener("subtitles", update);
   update();
   return page;

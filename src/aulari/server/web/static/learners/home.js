@@ -15,6 +15,7 @@ import { processing } from "./processing.js";
 import { searchEntrance } from "./words.js";
 
 const t = translator({ ...frame, ...texts });
+const WAITING_SHOWN = 6;
 
 export default async function ({ signal }) {
   const isReviewer = atLeast("reviewer");
@@ -39,9 +40,13 @@ export default async function ({ signal }) {
 async function reviewersWork(signal) {
   const waiting = h("div");
   async function drawWaiting() {
-    const query = { state: ["automatic", "in_review"], size: 6, signal };
+    // A list that is in use, or that the reviewer has made longer, stays as it is.
+    const isInUse = () =>
+      waiting.contains(document.activeElement) ||
+      waiting.querySelectorAll("li").length > WAITING_SHOWN;
+    const query = { state: ["automatic", "in_review"], size: WAITING_SHOWN, signal };
     const list = await pagedLectures(h("ul.lecture-rows"), (one) => lectureRow(one), query);
-    if (waiting.contains(document.activeElement)) return;
+    if (isInUse()) return;
     fill(waiting, list ?? h("p.card.muted", t("nothingWaiting")));
   }
   const [underWay] = await Promise.all([processing(signal, drawWaiting), drawWaiting()]);

@@ -8,7 +8,7 @@ import { stateBadge } from "../core/tracks.js";
 
 const t = translator(texts);
 
-export const SOUND_POSTER = "/static/learners/sound.svg";
+const SOUND_POSTER = "/static/learners/sound.svg";
 
 export function posterAddress(lecture) {
   return lecture.has_video ? `/api/lectures/${lecture.id}/poster` : SOUND_POSTER;

@@ -6,10 +6,11 @@ import { api, get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { translator } from "../core/language.js";
 import { empty } from "../core/states.js";
+import { follow } from "../staff/following.js";
 import { posterAddress } from "./lectures.js";
-import { poll } from "./polling.js";
 import {
   NONE,
+  cueText,
   firstSubtitles,
   rememberSubtitles,
   subtitlesAddress,
@@ -18,27 +19,31 @@ import {
 
 const t = translator({ ...frame, ...texts });
 const SECONDS_OF_A_PLAY = 3;
+const MS_BETWEEN_LOOKS = 3000;
 
 /** Dispatches `subtitles` when their language changes. */
 export class Player extends EventTarget {
   #lecture;
+  #stage;
+  #start;
   #cover = h(".cover", { role: "status", hidden: true });
 
-  /** `query` may hold `t` and `lang`. Sound is played as a video too: `<audio>` shows no cues. */
+  /** `query` may hold `t` and `lang`. */
   constructor(lecture, query, signal) {
     super();
     this.#lecture = lecture;
-    const attributes = { controls: true, playsinline: true, preload: "metadata" };
-    this.video = h(
-      "video",
-      { ...attributes, poster: posterAddress(lecture), "aria-label": lecture.title },
+    const picture = lecture.has_video && { playsinline: true, poster: posterAddress(lecture) };
+    this.media = h(
+      picture ? "video.media" : "audio.media",
+      { controls: true, preload: "metadata", "aria-label": lecture.title, ...picture },
       lecture.tracks.map((track) => trackElement(lecture, track)),
     );
-    this.element = h(".player", this.video, this.#cover);
+    this.#stage = picture ? this.media : h(".sound", this.#caption(), this.media);
+    this.element = h(".player", this.#stage, this.#cover);
     this.#show(firstSubtitles(lecture, query.get("lang")));
-    this.video.textTracks.addEventListener("change", () => this.#noteNativeChoice());
-    this.video.addEventListener("loadedmetadata", () => this.#show(this.subtitles));
-    this.video.addEventListener("error", () => this.#fail(), { signal });
+    this.media.textTracks.addEventListener("change", () => this.#noteNativeChoice());
+    this.media.addEventListener("loadedmetadata", () => this.#show(this.subtitles));
+    this.media.addEventListener("error", () => this.#fail(), { signal });
     this.#countOnePlay();
 
     const asked = Number(query.get("t"));
@@ -46,8 +51,8 @@ export class Player extends EventTarget {
     if (lecture.is_playable) this.#load(start);
     else this.#awaitCopy(start, signal);
     signal.addEventListener("abort", () => {
-      this.video.removeAttribute("src");
-      this.video.load();
+      this.media.removeAttribute("src");
+      this.media.load();
     });
   }
 
@@ -59,71 +64,88 @@ export class Player extends EventTarget {
 
   #show(language) {
     this.subtitles = language;
-    for (const track of this.video.textTracks) {
+    for (const track of this.media.textTracks) {
       track.mode = track.language === language ? "showing" : "disabled";
     }
   }
 
+  #showing() {
+    return [...this.media.textTracks].find((track) => track.mode === "showing");
+  }
+
+  /** Browsers draw no subtitles for sound, or draw them behind their controls. */
+  #caption() {
+    const caption = h("p.caption", { lang: "", dir: "auto" });
+    const draw = () => {
+      const track = this.#showing();
+      caption.lang = track?.language ?? "";
+      caption.textContent = [...(track?.activeCues ?? [])].map(cueText).join(" ");
+    };
+    this.media.textTracks.addEventListener("change", draw);
+    for (const track of this.media.textTracks) track.addEventListener("cuechange", draw);
+    return caption;
+  }
+
   #noteNativeChoice() {
     // Before the recording has loaded, a change is the browser's own guess, not the user's choice.
-    if (!this.video.readyState) return this.#show(this.subtitles);
-    const showing = [...this.video.textTracks].find((track) => track.mode === "showing");
-    const language = showing?.language ?? NONE;
+    if (!this.media.readyState) return this.#show(this.subtitles);
+    const language = this.#showing()?.language ?? NONE;
     if (language !== this.subtitles) this.choose(language);
   }
 
   #load(start) {
     this.#coverWith(null);
     const fragment = start ? `#t=${start.toFixed(3)}` : "";
-    this.video.src = `/api/lectures/${this.#lecture.id}/media${fragment}`;
-    this.start = start;
+    this.media.src = `/api/lectures/${this.#lecture.id}/media${fragment}`;
+    this.#start = start;
   }
 
   #coverWith(state) {
     fill(this.#cover, state).hidden = !state;
-    this.video.hidden = Boolean(state);
+    this.#stage.hidden = Boolean(state);
   }
 
   #fail() {
-    const reached = this.video.currentTime || this.start;
+    const reached = this.media.currentTime || this.#start;
     const onclick = () => {
       this.#load(reached);
-      this.video.focus();
+      this.media.focus();
     };
     const retry = h("button", { type: "button", onclick }, t("retry"));
     this.#coverWith(empty(t("unplayable"), t("unplayableAdvice"), retry));
   }
 
   #awaitCopy(start, signal) {
-    const explain = ({ jobs = [] }) => {
+    let said;
+    const draw = ({ is_playable, has_video, jobs = [] }) => {
+      if (this.media.src) return null;
+      if (is_playable) {
+        if (has_video) this.media.poster = posterAddress(this.#lecture);
+        return this.#load(start);
+      }
       const job = jobs.find(({ kind }) => kind === "prepare");
       const key = ["failed", "cancelled"].includes(job?.state) ? "noCopy" : "copying";
-      if (this.#cover.dataset.state !== key) this.#coverWith(empty(t(key), t(`${key}Advice`)));
-      this.#cover.dataset.state = key;
+      if (key !== said) this.#coverWith(empty(t(key), t(`${key}Advice`)));
+      said = key;
+      return MS_BETWEEN_LOOKS;
     };
-    explain(this.#lecture);
-    poll(signal, async () => {
-      const now = await get(`/lectures/${this.#lecture.id}`, {}, { signal });
-      if (!now.is_playable) return explain(now);
-      this.video.poster = posterAddress(now);
-      this.#load(start);
-      return true;
-    });
+    const load = () => get(`/lectures/${this.#lecture.id}`, {}, { signal });
+    follow(this.#lecture, load, draw, signal);
   }
 
   /** `played` leaves out what was skipped, so seeking is not watching. */
   #countOnePlay() {
     const check = () => {
-      const { played, duration } = this.video;
+      const { played, duration } = this.media;
       let seconds = 0;
       for (let n = 0; n < played.length; n++) seconds += played.end(n) - played.start(n);
       if (!(seconds >= Math.min(SECONDS_OF_A_PLAY, duration / 2))) return;
-      this.video.removeEventListener("timeupdate", check);
+      this.media.removeEventListener("timeupdate", check);
       const subtitles = this.subtitles === NONE ? null : this.subtitles;
       // A count that is lost is no reason to disturb the viewer.
       api("POST", `/lectures/${this.#lecture.id}/plays`, { subtitles }).catch(() => {});
     };
-    this.video.addEventListener("timeupdate", check);
+    this.media.addEventListener("timeupdate", check);
   }
 }
 

@@ -2,41 +2,44 @@
 
 import texts from "../texts/learners.js";
 import { get } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { translator } from "../core/language.js";
-import { poll } from "./polling.js";
+import { follow, steadyList } from "../staff/following.js";
 
 const t = translator(texts);
 const KINDS = ["prepare", "transcribe", "translate"];
 const MOST_SHOWN = 5;
+const MS_BETWEEN_LOOKS = 3000;
 
-/** A section that keeps itself up to date, and calls `onprogress` when a job has ended. */
-export async function processing(signal, onprogress) {
+/** A section that keeps itself up to date, and calls `onended` when a job has ended. */
+export async function processing(signal, onended) {
   const list = h("ul.processing");
+  const show = steadyList(list, (job) => job.lecture_id, row);
   const noWorker = h("p.notice", t("noWorker"));
   const heading = h(".heading", h("h2", t("processing")), h("a", { href: "/jobs" }, t("allJobs")));
   const section = h("section.stack", heading, noWorker, list);
   let known = [];
 
-  async function update() {
-    const ask = (state) => get("/jobs", { state }, { signal });
+  async function load() {
     // Apart, since a long queue would push the running ones off the page.
-    const waiting = await ask("waiting");
-    const running = await ask("running");
+    const waiting = await get("/jobs", { state: "waiting" }, { signal });
+    const running = await get("/jobs", { state: "running" }, { signal });
     const jobs = [...running.jobs, ...waiting.jobs].filter((job) => KINDS.includes(job.kind));
-    if (known.some((id) => !jobs.some((job) => job.id === id))) await onprogress();
+    if (known.some((id) => !jobs.some((job) => job.id === id))) await onended();
     known = jobs.map((job) => job.id);
-    const isFirstOfLecture = (job) => job === jobs.find((one) => one.lecture_id === job.lecture_id);
-    if (!list.contains(document.activeElement)) {
-      fill(list, jobs.filter(isFirstOfLecture).slice(0, MOST_SHOWN).map(row));
-    }
-    noWorker.hidden = running.workers > 0;
-    section.hidden = !jobs.length;
-    return section.hidden;
+    return { jobs, workers: running.workers };
   }
 
-  if (!(await update())) poll(signal, update);
+  function draw({ jobs, workers }) {
+    const isFirstOfLecture = (job) => job === jobs.find((one) => one.lecture_id === job.lecture_id);
+    show(jobs.filter(isFirstOfLecture).slice(0, MOST_SHOWN));
+    noWorker.hidden = workers > 0;
+    section.hidden = !jobs.length;
+    return jobs.length && MS_BETWEEN_LOOKS;
+  }
+
+  section.append(follow(await load(), load, draw, signal).problem);
   return section;
 }
 

@@ -21,7 +21,11 @@ const TYPING_MS = 200;
 
 export default async function ({ query, signal, setTitle }) {
   const [known] = await Promise.all([coursesByTitle(signal), useStyles("learners")]);
-  const box = searchField(t("search"), { value: query.get("q"), autofocus: true, oninput });
+  const box = searchField(t("search"), {
+    value: query.get("q"),
+    autofocus: !query.get("q"),
+    oninput,
+  });
   const languages = choice({ onchange: search }, [["", t("allLanguages")]]);
   const courses = choice({ onchange: search }, [
     ["", t("allCourses")],

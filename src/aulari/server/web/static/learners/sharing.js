@@ -23,7 +23,7 @@ export function sharingButtons(lecture, player) {
 
 /** The full page, where the player is now. */
 export function momentAddress(lecture, player) {
-  const seconds = Math.floor(player.video.currentTime);
+  const seconds = Math.floor(player.media.currentTime);
   return address(`/lectures/${lecture.id}`, { t: seconds || null, lang: shownLanguage(player) });
 }
 
@@ -55,7 +55,7 @@ function offerFiles(lecture) {
 
 function offerLink(lecture, player) {
   const value = location.origin + momentAddress(lecture, player);
-  const label = t("linkAt", { time: clock(player.video.currentTime) });
+  const label = t("linkAt", { time: clock(player.media.currentTime) });
   const note = hindrance(lecture, "linkForMembers");
   dialog(t("link"), copyable(label, h("input", { readonly: true, value })), note);
 }

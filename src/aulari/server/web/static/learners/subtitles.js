@@ -21,6 +21,10 @@ export function trackName(track) {
   return track.is_published ? name : t("draftName", { name });
 }
 
+export function cueText(cue) {
+  return cue.getCueAsHTML().textContent.replace(/\s+/g, " ").trim().normalize();
+}
+
 export function rememberSubtitles(language) {
   remember("subtitles", language);
 }

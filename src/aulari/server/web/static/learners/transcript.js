@@ -7,7 +7,7 @@ import { choice } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { empty, failure, loading } from "../core/states.js";
 import { CueList } from "./cue-list.js";
-import { subtitlesAddress, trackName } from "./subtitles.js";
+import { cueText, subtitlesAddress, trackName } from "./subtitles.js";
 import { searchField } from "./words.js";
 
 const t = translator(texts);
@@ -30,7 +30,7 @@ export function transcript(lecture, player) {
     { type: "button", hidden: true, onclick: resume },
     t("follow"),
   );
-  const list = new CueList(player.video, (isFollowing) => (back.hidden = isFollowing));
+  const list = new CueList(player.media, (isFollowing) => (back.hidden = isFollowing));
   const reader = h("audio", { hidden: true });
   const keys = h("p.unseen", t("transcriptKeys"));
   let isChosen = false;
@@ -54,7 +54,9 @@ export function transcript(lecture, player) {
     const element = h("track", { kind: "metadata", src, onload, onerror });
     function onload() {
       if (!element.parentNode) return;
-      const cues = [...element.track.cues].map(plainCue).filter(({ text }) => text);
+      const cues = [...element.track.cues]
+        .map((cue) => ({ start: cue.startTime, text: cueText(cue) }))
+        .filter(({ text }) => text);
       fill(state, !cues.length && empty(t("noTranscript")));
       list.show(cues, language);
       find();
@@ -77,9 +79,4 @@ export function transcript(lecture, player) {
   load();
   const header = h("header", heading, languages, box, count);
   return fill(section, header, keys, state, list.element, back, reader);
-}
-
-function plainCue(cue) {
-  const text = cue.getCueAsHTML().textContent.replace(/\s+/g, " ").trim().normalize();
-  return { start: cue.startTime, text };
 }

@@ -23,7 +23,7 @@ export default async function ({ params, query, signal, setTitle }) {
   ]);
   setTitle(lecture.title);
   const player = new Player(lecture, query, signal);
-  player.video.autoplay = query.has("t");
+  player.media.autoplay = query.has("t");
   return h(
     ".watch",
     h(".titled", courseLink(lecture.course), h("h1", { dir: "auto" }, lecture.title)),

@@ -37,10 +37,10 @@ export default {
     eu: "Aurreztutako lana",
   },
   savedMeans: {
-    en: "Against 10 h to transcribe an hour from scratch, and 30 h to translate it.",
-    es: "Frente a 10 h para transcribir una hora desde cero y 30 h para traducirla.",
-    ca: "Enfront de 10 h per transcriure una hora des de zero i 30 h per traduir-la.",
-    eu: "Ordubete hutsetik transkribatzeko 10 h eta itzultzeko 30 h behar direla kontuan hartuta.",
+    en: "Against 10\u00a0h to transcribe an hour from scratch, and 30\u00a0h to translate it.",
+    es: "Frente a 10\u00a0h para transcribir una hora desde cero y 30\u00a0h para traducirla.",
+    ca: "Enfront de 10\u00a0h per transcriure una hora des de zero i 30\u00a0h per traduir-la.",
+    eu: "Ordubete hutsetik transkribatzeko 10\u00a0h eta itzultzeko 30\u00a0h behar direla kontuan hartuta.",
   },
   ahead: {
     en: "Review still to do",

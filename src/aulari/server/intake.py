@@ -1,6 +1,5 @@
 """Taking a lecture in, whether it was uploaded or lies in a folder."""
 
-import hashlib
 import shutil
 import time
 from collections.abc import Mapping, Sequence
@@ -8,25 +7,30 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, insert, select
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from aulari.lecture.revising import basis_of
+from aulari.lecture.outputs import hash_of_file
+from aulari.lecture.revising import Basis, basis_of
+from aulari.lecture.revising.holding import words_of
 from aulari.lecture.transcripts import language_of
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import base_language
-from aulari.server.errors import Conflict, Refusal
+from aulari.server.errors import Absent, Conflict, Refusal
 from aulari.server.media import probe
 from aulari.server.records import jobs, reviewing, tracks, versions
 from aulari.server.records.courses import offered
 from aulari.server.records.cues import Kept, kept_from, load_cues
-from aulari.server.records.lectures import change_lecture
+from aulari.server.records.lectures import change_lecture, find_lecture
 from aulari.server.site import Site
+from aulari.server.storage import tables
 from aulari.server.storage.folder import ORIGINAL, SLIDES
 from aulari.server.storage.tables import courses, lectures
 from aulari.subtitles import Subtitles, read_subtitles
 
 SLIDE_FORMATS = (".pdf", ".pptx", ".docx", ".md", ".html", ".txt")
 MAX_TITLE = 300
+LOST_WORDS = "\ufffc"
+"""Stands for what a transcript said before it was corrected elsewhere."""
 
 
 class Given(NamedTuple):
@@ -35,6 +39,16 @@ class Given(NamedTuple):
     subtitles: Subtitles
     state: str = tracks.REVIEWED
     """`automatic` says that a machine made them and nobody has corrected them."""
+    is_outdated: bool = False
+    """Whether they are a machine's translation of a transcript that has since been corrected."""
+
+
+class _Draft(NamedTuple):
+    """`Given`, made ready before the transaction, for which every save has to wait."""
+
+    given: Given
+    cues: list[Kept]
+    basis: Sequence[Basis]
 
 
 @dataclass(frozen=True)
@@ -48,6 +62,8 @@ class Arrival:
     slides: Path | None = None
     subtitles: Mapping[str, Given] = field(default_factory=dict)
     priority: int = jobs.AFTER_AN_UPLOAD
+    digest: str | None = None
+    """The recording's SHA-256, if it is known."""
 
 
 def read_given(path: Path, language: str | None) -> Subtitles:
@@ -68,8 +84,7 @@ def take_in(site: Site, course: Row[Any], arrival: Arrival) -> Row[Any]:
     targets = wanted if arrival.targets is None else offered(arrival.targets, known)
     if arrival.slides:
         _keep_slides(arrival.slides, arrival.scratch)
-    with media.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    digest, drafts = arrival.digest or hash_of_file(media), _drafts(arrival.subtitles, language)
     values = {"course_id": course.id, "title": arrival.title[:MAX_TITLE], "language": language}
     values |= {"targets": targets, "seconds": facts.seconds, "has_video": facts.has_video}
     values |= {"media_file": facts.playable_as and ORIGINAL, "media_type": facts.playable_as}
@@ -80,12 +95,56 @@ def take_in(site: Site, course: Row[Any], arrival: Arrival) -> Row[Any]:
             _refuse_twin(connection, course.id, digest)
             added = insert(lectures).returning(lectures.c.id)
             number = connection.execute(added, values | {"folder": folder}).scalar_one()
-            return _begin(
-                connection, change_lecture(connection, number, language=language), arrival
-            )
+            lecture = change_lecture(connection, number, language=language)
+            _begin(connection, lecture, drafts, arrival.priority)
+            return lecture
     except Exception:
         site.folder.remove(folder)
         raise
+
+
+def extend(site: Site, lecture_id: int, arrival: Arrival) -> list[str]:
+    """Gives a lecture what it lacks of `arrival`. Returns the languages added or asked for."""
+    with site.database.read() as connection:
+        lecture = _lecture(connection, lecture_id)
+        language = lecture.language or _spoken(arrival)
+        transcript = _transcript(connection, lecture) if arrival.subtitles else None
+    if (arrival.scratch / ORIGINAL).exists():
+        (folder := site.folder.of_lecture(lecture.folder)).mkdir(parents=True, exist_ok=True)
+        (arrival.scratch / ORIGINAL).replace(folder / ORIGINAL)
+    if not (arrival.subtitles or set(arrival.targets or ()) - {language, *lecture.targets}):
+        return []
+    drafts = _drafts(arrival.subtitles, language, transcript)
+    with site.database.write() as connection:
+        lecture = _lecture(connection, lecture_id, hold=True)
+        had = {track.language for track in tracks.tracks_of(connection, lecture_id)}
+        if lecture.language not in (None, language) or (
+            language in had and drafts and not transcript
+        ):
+            raise Conflict("changed", "The lecture has just been transcribed. Try again.")
+        drafts = {code: draft for code, draft in drafts.items() if code not in had}
+        asked = [code for code in arrival.targets or () if code not in {*lecture.targets, *had}]
+        if language in drafts or language != lecture.language:
+            _drop_job(connection, lecture, jobs.TRANSCRIBE)
+            if language not in drafts:
+                jobs.request_job(connection, lecture_id, jobs.TRANSCRIBE, priority=arrival.priority)
+        targets = [*lecture.targets, *asked]
+        lecture = change_lecture(connection, lecture_id, language=language, targets=targets)
+        if language in drafts:
+            _add(connection, lecture, drafts[language], arrival.priority)
+            transcript_arrived(connection, lecture, arrival.priority)
+        for code in drafts.keys() - {language}:
+            _drop_job(connection, lecture, jobs.TRANSLATE, code)
+            _add(connection, lecture, drafts[code], arrival.priority)
+        for code in set(asked) - drafts.keys() if language in had else ():
+            jobs.request_job(connection, lecture_id, jobs.TRANSLATE, code, arrival.priority)
+    return list({*drafts, *asked})
+
+
+def find_twin(connection: Connection, course_id: int, digest: str) -> Row[Any] | None:
+    """The course's lecture with that recording."""
+    same = select(lectures).where(lectures.c.digest == digest)
+    return connection.execute(same.where(lectures.c.course_id + 0 == course_id)).first()
 
 
 def request_translations(connection: Connection, lecture: Row[Any], priority: int) -> None:
@@ -97,16 +156,10 @@ def request_translations(connection: Connection, lecture: Row[Any], priority: in
 
 
 def import_track(
-    connection: Connection,
-    lecture: Row[Any],
-    file: Subtitles,
-    author: str | None,
-    *,
-    by_people: bool = True,
+    connection: Connection, lecture: Row[Any], file: Subtitles, author: str | None
 ) -> Row[Any]:
     """Adds the file's language to the lecture, or replaces it with the old text in the history."""
-    language = str(file.language)
-    cues = [kept_from(cue, is_imported=by_people) for cue in file.cues if cue.text.strip()]
+    language, cues = str(file.language), _cues(Given(file))
     basis = [] if language == lecture.language else _basis(connection, lecture)
     if not (track := tracks.find_track(connection, lecture.id, language)):
         return tracks.add_track(connection, lecture, language, cues, file=file, basis=basis)
@@ -121,14 +174,66 @@ def transcript_arrived(connection: Connection, lecture: Row[Any], priority: int)
         basis = _basis(connection, lecture)
         for track in earlier:
             tracks.store_basis(connection, track.id, basis)
+            _base_history(connection, track, basis)
     request_translations(connection, lecture, priority)
 
 
-def _basis(connection: Connection, lecture: Row[Any]) -> Sequence[Sequence[Any]]:
-    if not (transcript := tracks.find_track(connection, lecture.id, lecture.language)):
-        return []
-    cues: list[Kept] = load_cues(connection, transcript.id)
-    return basis_of(tracks.as_subtitles(connection, transcript, cues))
+def _lecture(connection: Connection, lecture_id: int, *, hold: bool = False) -> Row[Any]:
+    if lecture := find_lecture(connection, lecture_id, hold=hold):
+        return lecture
+    raise Absent("lecture")
+
+
+def _transcript(connection: Connection, lecture: Row[Any]) -> Subtitles | None:
+    track = tracks.find_track(connection, lecture.id, lecture.language)
+    return (
+        tracks.as_subtitles(connection, track, load_cues(connection, track.id)) if track else None
+    )
+
+
+def _basis(connection: Connection, lecture: Row[Any]) -> Sequence[Basis]:
+    transcript = _transcript(connection, lecture)
+    return basis_of(transcript) if transcript else []
+
+
+def _base_history(connection: Connection, track: Row[Any], basis: Sequence[Basis]) -> None:
+    """Or going back to a version from before the transcript would flag every cue."""
+    table = tables.versions
+    for version in connection.execute(select(table).where(table.c.track_id == track.id)).all():
+        content = versions.unpacked(version.content) | {"basis": list(map(list, basis))}
+        own = update(table).where(table.c.id == version.id)
+        connection.execute(own.values(content=versions.packed(content)))
+
+
+def _cues(given: Given) -> list[Kept]:
+    by_people = given.state != tracks.AUTOMATIC
+    return [
+        kept_from(cue, is_imported=by_people) for cue in given.subtitles.cues if cue.text.strip()
+    ]
+
+
+def _drafts(
+    subtitles: Mapping[str, Given], language: str | None, transcript: Subtitles | None = None
+) -> dict[str, _Draft]:
+    """The transcript first. If the lecture has one already, it is `transcript`."""
+    drafts: dict[str, _Draft] = {}
+    if language and language in subtitles and not transcript:
+        cues = sorted(_cues(subtitles[language]), key=lambda cue: (cue.start, cue.id))
+        drafts[language] = _Draft(subtitles[language], cues, [])
+        transcript = replace(subtitles[language].subtitles, cues=[cue.as_cue() for cue in cues])
+    translations = {code: given for code, given in subtitles.items() if code != language}
+    basis = basis_of(transcript) if transcript and translations else []
+    for code, given in translations.items():
+        draft = _Draft(given, _cues(given), basis)
+        drafts[code] = _of_lost_words(draft) if given.is_outdated and basis else draft
+    return drafts
+
+
+def _of_lost_words(draft: _Draft) -> _Draft:
+    """All the cues hold one sentence that the transcript lacks, so translating replaces them."""
+    cues = [replace(cue, holds=[[0, len(words_of(cue.as_cue().markup))]]) for cue in draft.cues]
+    end = max(one.end for one in draft.basis)
+    return _Draft(draft.given, cues, [Basis(0, 0.0, end, LOST_WORDS, "", None)])
 
 
 def _spoken(arrival: Arrival) -> str | None:
@@ -156,21 +261,39 @@ def _refuse_twin(connection: Connection, course_id: int, digest: str) -> None:
     connection.execute(
         select(courses.c.id).where(courses.c.id == course_id).with_for_update(key_share=True)
     )
-    same = select(*lectures.c["id", "title"]).where(lectures.c.digest == digest)
-    if twin := connection.execute(same.where(lectures.c.course_id + 0 == course_id)).first():
+    if twin := find_twin(connection, course_id, digest):
         message = f"The course has this recording already, as {twin.title!r}."
         raise Conflict("duplicate", message, lecture_id=twin.id)
 
 
-def _begin(connection: Connection, lecture: Row[Any], arrival: Arrival) -> Row[Any]:
-    jobs.request_job(connection, lecture.id, jobs.PREPARE, priority=arrival.priority)
-    for code in sorted(arrival.subtitles, key=lambda code: code != lecture.language):
-        file, state = arrival.subtitles[code]
-        track = import_track(connection, lecture, file, None, by_people=state != tracks.AUTOMATIC)
-        for step in tracks.STATES[1 : tracks.STATES.index(state) + 1]:
-            track = reviewing.set_state(connection, lecture, track, step, None)
-    if lecture.language in arrival.subtitles:
-        request_translations(connection, lecture, arrival.priority)
+def _begin(
+    connection: Connection, lecture: Row[Any], drafts: dict[str, _Draft], priority: int
+) -> None:
+    jobs.request_job(connection, lecture.id, jobs.PREPARE, priority=priority)
+    for draft in drafts.values():
+        _add(connection, lecture, draft, priority)
+    if lecture.language in drafts:
+        request_translations(connection, lecture, priority)
     else:
-        jobs.request_job(connection, lecture.id, jobs.TRANSCRIBE, priority=arrival.priority)
-    return lecture
+        jobs.request_job(connection, lecture.id, jobs.TRANSCRIBE, priority=priority)
+
+
+def _add(connection: Connection, lecture: Row[Any], draft: _Draft, priority: int) -> None:
+    (file, state, is_outdated), cues, basis = draft
+    language = str(file.language)
+    # A machine's transcript starts its history as automatic, so that its error is measured.
+    is_heard = state == tracks.AUTOMATIC and language == lecture.language
+    track = tracks.add_track(
+        connection, lecture, language, cues, file=None if is_heard else file, basis=basis
+    )
+    for step in tracks.STATES[1 : tracks.STATES.index(state) + 1]:
+        track = reviewing.set_state(connection, lecture, track, step, None)
+    if is_outdated:
+        jobs.request_job(connection, lecture.id, jobs.TRANSLATE, language, priority)
+
+
+def _drop_job(connection: Connection, lecture: Row[Any], kind: str, language: str = "") -> None:
+    """If it is running, its result is not stored."""
+    job = tables.jobs.c
+    own = job.lecture_id == lecture.id, job.kind == kind, job.language == language
+    connection.execute(delete(tables.jobs).where(*own))

@@ -180,10 +180,11 @@ class InProcess(Campus):
         while True:
             with self.site.database.write() as connection:
                 if not (job := connection.execute(waiting).first()):
-                    return index_edits(self.site, pause=0)
+                    break
                 job = jobs.claim_job(connection, job.id, job.run)
                 lecture = find_lecture(connection, job.lecture_id)
             Execution(self.site, self.service.setup, self, job, lecture).run(STEPS[job.kind][1])
+        index_edits(self.site, pause=0)
 
     def call(self, setup, report, method, *arguments):
         """As a `Lane` does, but here."""

@@ -77,7 +77,7 @@ def open_site(data: str | Path, database: str | None = None, *, create: bool = T
     with site.database.write() as connection:
         migrate(connection)
         name, marker = _setting(connection, "site"), _read_marker(folder)
-        if name is None and not folder.media.exists():
+        if name is None and not (marker or folder.media.exists()):
             name_site(site, connection)
         elif name is None or name != marker.get("site"):
             raise InputError(

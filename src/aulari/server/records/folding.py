@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?<=[lL])[·.•](?=[lL])[\p{L}\p{M}]+)*")
+WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?<=[lL])[·.•](?=[lL])[\p{L}\p{M}]+)*)")
 LONGEST_WORD = 100
 
 _IGNORED = regex.compile(r"[^\p{L}\p{N}\p{Mc}]")

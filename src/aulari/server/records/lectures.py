@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, bindparam, delete, exists, or_, select, update
+from sqlalchemy import Connection, Row, Select, and_, bindparam, delete, exists, or_, select, update
 
 from aulari.server.records.courses import note_new_knowledge
 from aulari.server.records.indexing import index_title
@@ -53,7 +54,16 @@ def list_lectures(
     limit: int = 24,
 ) -> Sequence[Row[Any]]:
     """The newest first. `states` keeps those that the caller reviews with a language in one."""
-    course = lectures.c.course_id
+    listed = _listing(caller, course_id, tuple(states), before, limit)
+    return connection.execute(listed).all()
+
+
+@lru_cache(maxsize=1000)  # Building it takes longer than running it.
+def _listing(
+    caller: Caller, course_id: int | None, states: tuple[str, ...], before: int | None, limit: int
+) -> Select[Any]:
+    # The sum makes SQLite go through the newest first, and not gather every course's and sort.
+    course = lectures.c.course_id + 0
     is_reviewer = caller.holds(Role.REVIEWER, course)
     if states:
         has_state = exists().where(tracks.c.lecture_id == lectures.c.id, tracks.c.state.in_(states))
@@ -62,10 +72,9 @@ def list_lectures(
         wanted = [
             or_(is_reviewer, and_(lectures.c.is_published, caller.holds(Role.VIEWER, course)))
         ]
-    wanted += [course == course_id] if course_id else []
+    wanted += [lectures.c.course_id == course_id] if course_id else []
     wanted += [lectures.c.id < before] if before else []
-    listed = _WITH_COURSE.where(*wanted).order_by(lectures.c.id.desc()).limit(limit)
-    return connection.execute(listed).all()
+    return _WITH_COURSE.where(*wanted).order_by(lectures.c.id.desc()).limit(limit)
 
 
 def tracks_by_lecture(connection: Connection, ids: Sequence[int]) -> dict[int, list[Row[Any]]]:

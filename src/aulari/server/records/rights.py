@@ -33,7 +33,7 @@ class Caller:
     name: str = ""
     is_admin: bool = False
     """Of the whole server, and so of every course."""
-    roles: Mapping[int, Role] = field(default_factory=dict)
+    roles: Mapping[int, Role] = field(default_factory=dict, hash=False)
     has_session: bool = False
     key_course: int | None = None
     """The one course that the API key is for."""

@@ -130,7 +130,6 @@ tracks = _numbered(
     Column("error", Double),
     _column("review_seconds", Double, 0.0),
     UniqueConstraint("lecture_id", "language"),
-    Index(None, "state", "lecture_id"),
 )
 
 backgrounds = Table(

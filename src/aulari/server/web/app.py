@@ -53,7 +53,10 @@ _DESCRIPTION = (
 def make_app(service: Service) -> FastAPI:
     """FastAPI's own pages of documentation are off, since they load scripts from another site."""
     app = FastAPI(
-        docs_url=None, redoc_url=None, generate_unique_id_function=lambda route: route.name
+        docs_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
     for part in _API:

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from anyio import to_thread
@@ -103,18 +104,20 @@ async def _receive(call: Call, form: Form, scratch: Path) -> None:
 
     config = {"UPLOAD_DIR": str(scratch), "UPLOAD_DELETE_TMP": False, "MAX_MEMORY_FILE_SIZE": 0}
     config |= {"MAX_FIELDS": MAX_PARTS, "MAX_FIELD_SIZE": MAX_FIELD}
-    kind = call.request.headers.get("content-type", "")
+    kind, has_ended = call.request.headers.get("content-type", ""), Event()
     if not kind.lower().startswith("multipart/form-data"):
         raise Refusal("invalid", "Send the files as multipart/form-data.")
     try:
         parser = create_form_parser(
             {"Content-Type": kind.encode("latin-1")}, on_field, on_file, config=config
         )
+        parser.on_end = has_ended.set
         async for chunk in call.request.stream():
             await to_thread.run_sync(parser.write, chunk)
-        parser.finalize()
     except FormParserError as error:
         raise Refusal("invalid", f"Cannot read the form: {error}") from None
+    if not has_ended.is_set():
+        raise Refusal("invalid", "The form is cut short. Send it again.")
 
 
 def _text(data: bytes | None) -> str:

@@ -87,7 +87,7 @@ async def change_user(call: Called, user_id: Id, given: UserChange) -> Response:
     return await call.with_password(work)
 
 
-@router.delete("/users/{user_id}", status_code=204)
+@router.delete("/users/{user_id}", status_code=204, response_class=Response)
 def remove_user(call: Called, user_id: Id) -> None:
     with call.write() as (connection, caller):
         caller.require_admin()
@@ -114,7 +114,7 @@ def add_key(call: Called, given: NewKey) -> Response:
         return Json(_key(key, caller.name) | {"key": secret}, 201)
 
 
-@router.delete("/keys/{key_id}", status_code=204)
+@router.delete("/keys/{key_id}", status_code=204, response_class=Response)
 def revoke_key(call: Called, key_id: Id) -> None:
     with call.write() as (connection, caller):
         caller.require_session()

@@ -78,7 +78,7 @@ def change_course(call: Called, course_id: Id, given: CourseChange) -> Response:
         return Json(_view(courses.change_course(connection, course_id, **values), caller))
 
 
-@router.delete("/{course_id}", status_code=204)
+@router.delete("/{course_id}", status_code=204, response_class=Response)
 def remove_course(call: Called, course_id: Id) -> None:
     """Only one that has no lectures."""
     with call.write() as (connection, caller):
@@ -108,7 +108,7 @@ def set_member(call: Called, course_id: Id, name: str, given: Membership) -> Res
         return Json({"name": user.name, "role": given.role})
 
 
-@router.delete("/{course_id}/members/{name}", status_code=204)
+@router.delete("/{course_id}/members/{name}", status_code=204, response_class=Response)
 def remove_member(call: Called, course_id: Id, name: str) -> None:
     with call.write() as (connection, caller):
         courses.get_course(connection, caller, course_id, Role.ADMINISTRATOR)

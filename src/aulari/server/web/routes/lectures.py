@@ -112,7 +112,7 @@ def rename_lecture(call: Called, lecture_id: Id, given: LectureChange) -> Respon
         return Json(_whole(connection, caller, lecture_id))
 
 
-@router.delete("/lectures/{lecture_id}", status_code=204)
+@router.delete("/lectures/{lecture_id}", status_code=204, response_class=Response)
 def remove_lecture(call: Called, lecture_id: Id) -> None:
     """With its files, its history and its corrections. A reviewer may only before any review."""
     with call.write() as (connection, caller):

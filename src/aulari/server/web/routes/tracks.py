@@ -94,7 +94,7 @@ async def upload_subtitles(call: Called, lecture_id: Id, language: Language) -> 
         return await call.slowly(work)
 
 
-@router.delete("/{language}", status_code=204)
+@router.delete("/{language}", status_code=204, response_class=Response)
 def remove_translation(call: Called, lecture_id: Id, language: Language) -> None:
     """With its history and its corrections. A reviewer may only before any review."""
     with call.write() as (connection, caller):

@@ -76,7 +76,7 @@ def get_subtitles(
     return Response(text, headers=headers, media_type=_TYPES.get(format, "text/plain"))
 
 
-@router.post("/plays", status_code=204)
+@router.post("/plays", status_code=204, response_class=Response)
 def add_play(call: Called, lecture_id: Id, given: Play) -> None:
     """Adds one to a total, by `Accept-Language`. Plays by the course's reviewers do not count."""
     call.service.rates.take(PLAYS, call.address)

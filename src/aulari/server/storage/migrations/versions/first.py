@@ -197,7 +197,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("tracks_by_is_indexed", "tracks", ["is_indexed"], unique=False)
-    op.create_index("tracks_by_state_lecture_id", "tracks", ["state", "lecture_id"], unique=False)
     op.create_table(
         "backgrounds",
         sa.Column("track_id", sa.Integer(), autoincrement=False, nullable=False),

@@ -1,6 +1,7 @@
 // What each key and each button does.
 
 import { announce, toast } from "../core/states.js";
+import { showConflicts } from "./conflicts.js";
 import { showHelp, showShift } from "./dialogs.js";
 import { commandOf } from "./keys.js";
 import { changedStretch } from "./model/differences.js";
@@ -35,7 +36,7 @@ const GENERAL = {
   undo: (editor) => editor.undo.done.length && showTurn(editor, editor.undo.undo(), "undone"),
   redo: (editor) => editor.undo.undone.length && showTurn(editor, editor.undo.redo(), "redone"),
   find: ({ finder }) => finder.open(),
-  save: ({ sync }) => sync.now(),
+  save: (editor) => (editor.draft.clashes().length ? showConflicts(editor) : editor.sync.now()),
   help: showHelp,
   insert(editor) {
     const { draft, list, player, norm } = editor;

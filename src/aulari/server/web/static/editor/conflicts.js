@@ -14,6 +14,7 @@ export function showConflicts({ draft, list }) {
     closing.abort();
     if (list.selected) list.select(list.selected.id);
   });
+  let shown;
   // What is chosen must be what is shown, so news draws it again.
   draft.addEventListener("change", draw, closing);
   draw();
@@ -22,6 +23,9 @@ export function showConflicts({ draft, list }) {
     const groups = draft.clashes();
     if (!groups.length) return element.close();
     const [edits, all] = [groups[0], groups.flat()];
+    const news = all.map(({ id }) => `${id} ${draft.saved.get(id)?.revision}`).join();
+    if (news === shown) return;
+    shown = news;
     const authors = new Set(
       edits
         .filter(({ id }) => draft.isClashing(id))

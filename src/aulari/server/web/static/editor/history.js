@@ -56,11 +56,12 @@ export function showHistory(editor) {
     return button;
   }
 
-  async function open(version) {
+  async function open(version, notice) {
     fill(detail, loading());
     try {
       const cues = await get(`${path}/versions/${version.id}`);
-      if (version === chosen) fill(detail, differences(version, changesBetween(draft.cues, cues)));
+      if (version === chosen)
+        fill(detail, notice, differences(version, changesBetween(draft.cues, cues)));
     } catch (error) {
       if (version === chosen)
         fill(
@@ -74,7 +75,13 @@ export function showHistory(editor) {
     if (!changes.length) return empty(t("sameAsNow"));
     const seen = draft.arrivals;
     async function restore() {
-      await sync.act("POST", `/versions/${version.id}/restore`, seen);
+      try {
+        await sync.act("POST", `/versions/${version.id}/restore`, seen);
+      } catch (error) {
+        if (error.code !== "changed") throw error;
+        detail.focus();
+        return open(version, h("p.notice", { role: "alert" }, error.message));
+      }
       undo.record(changes);
       element.close();
       toast(t("restored"));

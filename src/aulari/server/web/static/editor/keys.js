@@ -55,7 +55,7 @@ const KEY_OF = Object.assign({}, ...Object.values(KEYS));
 const COMMAND_OF = new Map(Object.entries(KEY_OF).map(([name, key]) => [key, name]));
 COMMAND_OF.set("Mod+Y", "redo").set(" ", "play");
 
-const SIGNS = { ArrowUp: "↑", ArrowDown: "↓", Enter: "↵", PageUp: "PgUp", PageDown: "PgDn" };
+const SIGNS = { ArrowUp: "↑", ArrowDown: "↓", PageUp: "PgUp", PageDown: "PgDn" };
 const MAC_SIGNS = { Mod: "⌘", Alt: "⌥", Shift: "⇧" };
 
 export function commandOf(event) {
@@ -70,7 +70,11 @@ export function commandOf(event) {
 
 /** As it is printed on the keyboard; undefined for a command that has no key. */
 export function keyLabel(command) {
-  const names = { ...SIGNS, ...(IS_MAC ? MAC_SIGNS : { Mod: "Ctrl", Shift: t("shiftKey") }) };
+  const names = {
+    ...SIGNS,
+    Enter: t("enterKey"),
+    ...(IS_MAC ? MAC_SIGNS : { Mod: "Ctrl", Shift: t("shiftKey") }),
+  };
   const parts = KEY_OF[command]?.split("+").map((part) => names[part] ?? part);
   return parts?.join(IS_MAC ? "" : "+");
 }

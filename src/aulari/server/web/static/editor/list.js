@@ -120,18 +120,21 @@ export class CueList extends EventTarget {
     if (heir && heir.id !== old?.id) {
       return this.select(heir.id, { from: this.row?.caret, focus: this.hasFocus, reveal: false });
     }
+    const hadFocus = this.hasFocus;
     this.#selected = heir;
     this.draw();
+    if (!heir && hadFocus) this.none.querySelector("button").focus();
   }
 
   /** The first time, the list has just come into the page. */
   #resized() {
+    if (!this.element.isConnected) return;
     const isFirst = !this.#isOnPage;
     this.#isOnPage = true;
     this.draw();
     if (!isFirst) return;
     this.dispatchEvent(new Event("ready"));
-    if (matchMedia("(pointer: fine)").matches) this.row?.text.focus({ preventScroll: true });
+    if (!matchMedia("(pointer: coarse)").matches) this.row?.text.focus({ preventScroll: true });
     this.row?.text.setSelectionRange(0, 0);
   }
 

@@ -19,12 +19,12 @@ export default async function ({ params, query, signal, setTitle }) {
         ? await load(lecture.language)
         : null,
     ]),
-    ...["editor", "editor-cues", "editor-dialogs"].map(useStyles),
+    ...["editor", "editor-player", "editor-cues", "editor-dialogs"].map(useStyles),
   ]);
   signal.throwIfAborted();
   setTitle(`${lecture.title} · ${languageName(track.language)}`);
 
-  const time = Number(query.get("t")) || 0;
+  const time = Number(query.get("t")) || whereReviewStopped(track.cues);
   const editor = new Editor(lecture, track, track.is_transcript ? null : transcript, time, signal);
   const { player, list, finder, waveform } = editor;
   const { label, banner } = savingStatus(editor);
@@ -39,4 +39,9 @@ export default async function ({ params, query, signal, setTitle }) {
   await editor.start();
   list.addEventListener("ready", () => player.seek(time), { once: true });
   return page;
+}
+
+function whereReviewStopped(cues) {
+  const place = cues.findIndex((cue) => !cue.checked);
+  return place > 0 ? cues[place].start : 0;
 }

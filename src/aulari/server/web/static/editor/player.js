@@ -4,8 +4,9 @@
 // `jump` when the person starts it or moves it.
 
 import { fill, h } from "../core/dom.js";
-import { clock, number } from "../core/format.js";
+import { clock } from "../core/format.js";
 import { choice, field } from "../core/forms.js";
+import { locales } from "../core/language.js";
 import { announce } from "../core/states.js";
 import { remember, remembered } from "../core/storage.js";
 import { commandButton } from "./buttons.js";
@@ -157,7 +158,7 @@ export class Player extends EventTarget {
     this.clock = h("span.clock");
     this.button = commandButton(editor, "play");
     this.button.className = "primary square";
-    const speeds = SPEEDS.map((speed) => [speed, `${number(speed, speed % 1 ? 2 : 0)}×`]);
+    const speeds = SPEEDS.map((speed) => [speed, `${speed.toLocaleString(locales)}×`]);
     const value = SPEEDS.find((speed) => speed === remembered("editor.speed")) ?? 1;
     this.speed = choice(
       { value, "aria-label": t("speed"), onchange: () => this.#applySpeed() },

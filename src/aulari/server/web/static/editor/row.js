@@ -85,7 +85,7 @@ export class Row {
     if (inputs.every((input, at) => input === this.#drawn[at])) return;
     this.#drawn = inputs;
 
-    const named = { number: place + 1 };
+    const named = { number: String(place + 1) };
     Object.assign(this.element, { ariaPosInSet: place + 1, ariaSetSize: draft.cues.length });
     this.element.classList.toggle("selected", isSelected);
     setText(this.number, String(place + 1));

@@ -3,7 +3,7 @@
 import { fill, h } from "../core/dom.js";
 import { signInAddress } from "../core/frame.js";
 import { messageOf, toast } from "../core/states.js";
-import { showConflicts } from "./conflicts.js";
+
 import { plain } from "./model/markup.js";
 import { setText, t } from "./wording.js";
 
@@ -44,7 +44,7 @@ export function savingStatus(editor) {
       case "conflict":
         return [
           h("p", t("conflicts", { count: clashes })),
-          button("resolve", () => showConflicts(editor)),
+          button("resolve", () => editor.run("save")),
         ];
     }
   }

@@ -11,6 +11,7 @@ export default {
     ca: "Talls i temps",
     eu: "Mozketak eta denborak",
   },
+  enterKey: { en: "Enter", es: "Intro", ca: "Retorn", eu: "Sartu" },
   shiftKey: { en: "Shift", es: "Mayús", ca: "Maj", eu: "Maius" },
   play: {
     en: "Play or pause",

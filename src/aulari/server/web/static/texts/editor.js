@@ -231,10 +231,10 @@ export default {
     eu: "{number}. azpitituluaren amaiera",
   },
   checked: {
-    en: "Cue {number} is checked",
-    es: "Subtítulo {number} comprobado",
-    ca: "Subtítol {number} comprovat",
-    eu: "{number}. azpititulua egiaztatuta",
+    en: "Tick off cue {number}",
+    es: "Dar por bueno el subtítulo {number}",
+    ca: "Dona per bo el subtítol {number}",
+    eu: "Ontzat eman {number}. azpititulua",
   },
   noCues: {
     en: "There are no cues",

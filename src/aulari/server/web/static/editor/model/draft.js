@@ -71,8 +71,7 @@ export class Draft extends EventTarget {
     const edits = patches.map(({ id, ...fields }) => {
       const edit = this.edits.get(id) ?? { id, base: this.saved.get(id), fields: {} };
       edit.fields = { ...edit.fields, deleted: false, ...fields };
-      const { start, end } = { ...edit.base, ...edit.fields };
-      if ("start" in fields && end <= start) edit.fields.end = start + SHORTEST;
+
       this.edits.set(id, edit);
       return edit;
     });
@@ -116,8 +115,11 @@ export class Draft extends EventTarget {
       const { id, base, fields } = edit;
       const { start, end, text } = { ...base, ...fields };
       edit.sent = fields;
-      const content = fields.deleted ? { deleted: true } : { ...fields, start, end, text };
-      return { id, base: base?.revision, ...content };
+      if (fields.deleted) return { id, base: base?.revision, deleted: true };
+      // An imported cue may last no time. The server keeps one, but refuses to move or revive it.
+      const isMoved = start !== base?.start || end !== base.end;
+      const until = isMoved ? Math.max(end, start + SHORTEST) : end;
+      return { id, base: base?.revision, ...fields, start, end: until, text };
     });
   }
 

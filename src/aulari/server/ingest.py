@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row
 
 from aulari import speech
+from aulari.lecture.batch import describe
 from aulari.lecture.outputs import Making, Outputs, hash_of_cues, hash_of_file
 from aulari.lecture.recordings import Entry, find_recordings, is_recording
 from aulari.lecture.sidecars import SLIDES, TEXT, Folders, Sidecar
@@ -88,7 +89,7 @@ class Ingestion:
         """Why the recogniser cannot be used, once that is known."""
 
     def run(self, entries: Sequence[Entry]) -> Iterator[Outcome]:
-        """A recording that fails is skipped. Only a full disk stops them all."""
+        """A recording that fails is skipped. A full disk or a lost database stops them all."""
         for folder in dict.fromkeys(one.folder for one in entries if not one.error):
             self._warn_of_strays(folder)
         with progress.task("Importing recordings", len(entries)) as advance:
@@ -98,13 +99,14 @@ class Ingestion:
                     if entry.error:
                         raise InputError(entry.error)
                     self._take(entry.media, outcome)
-                except (InputError, OSError) as error:
+                except Exception as error:
                     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
                         raise InputError(
                             f"The disk of {self._site.folder.root} is full. Make room or use "
                             "--link, and run this again to go on."
                         ) from None
-                    outcome.error = _shown(str(error))
+                    self._site.database.check()
+                    outcome.error = _shown(describe(error))
                     progress.warn(f"Skipped {outcome.media}: {outcome.error}")
                 advance(1)
                 yield outcome

@@ -121,7 +121,7 @@ def _undone_on_failure(site: Site, pending: DataFolder) -> Iterator[None]:
         if not pending.marker.exists():
             clear()
         if isinstance(error, exc.DBAPIError):
-            cause = str(error.orig).strip().partition("\n")[0]
+            cause = rows.cause_of(error)
             raise InputError(
                 f"Cannot restore into {site.database.url!r}: {cause}. Mend that and run this again."
             ) from None
@@ -204,13 +204,14 @@ def _load_tables(archive: ZipFile, manifest: Manifest, connection: Connection) -
     schema.reflect(connection, only=lambda name, _: name in manifest.tables)
     if unknown := manifest.tables.keys() - schema.tables.keys():
         raise Damage(f"its revision has no table {unknown.pop()!r}")
-    total = sum(stored.rows for stored in manifest.tables.values())
+    members = set(map(table_member, manifest.tables))
+    total = sum(one.file_size for one in archive.infolist() if one.filename in members)
     with progress.task("Restoring the database", total) as advance:
 
         def blocks(name: str) -> Iterator[bytes]:
             for block in blocks_of(archive, table_member(name), in_lines=True):
                 yield block
-                advance(block.count(b"\n"))
+                advance(len(block))
 
         for table in (one for one in schema.sorted_tables if one.name in manifest.tables):
             stored = manifest.tables[table.name]

@@ -59,7 +59,7 @@ def load_rows(
                     copy.write_row(row)
         return int(cursor.rowcount)
     except connection.dialect.loaded_dbapi.Error as error:
-        cause = str(error).strip().partition("\n")[0]
+        cause = cause_of(error)
         raise InputError(
             f"The database does not take the backup's {table.name} ({cause}), so nothing is "
             "restored. Check that it has room, or use another copy of the backup."
@@ -91,6 +91,11 @@ def number_after(connection: Connection, table: Table, last: int) -> None:
         ]
     for statement in statements:
         connection.execute(text(statement), {"table": table.name, "last": last})
+
+
+def cause_of(error: BaseException) -> str:
+    """In the database's words, without the statement or the row."""
+    return str(getattr(error, "orig", error)).strip().partition("\n")[0]
 
 
 def _base64(value: bytes) -> str:

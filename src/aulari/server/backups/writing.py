@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, false, select
+from sqlalchemy import ColumnElement, Connection, Row, Table, exc, false, select
 
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
@@ -47,7 +47,7 @@ def back_up(site: Site, path: Path, force: bool = False) -> Manifest:
     """A file that cannot be read is left out, and is among the manifest's `missing`."""
     _refuse_own_files(site, path)
     with _output(path, force) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        with site.database.snapshot() as connection:
+        with _snapshot(site) as connection:
             revision, now = str(revision_of(connection)), time.time()
             with progress.task("Backing up the database") as advance:
                 stored = {
@@ -90,6 +90,18 @@ def _output(path: Path, force: bool) -> Iterator[IO[bytes]]:
         refuse_to_replace(path, force)
         if path.is_file():
             path.chmod(OWNER_ONLY)  # The new file takes the mode of the one that it replaces.
+
+
+@contextmanager
+def _snapshot(site: Site) -> Iterator[Connection]:
+    try:
+        with site.database.snapshot() as connection:
+            yield connection
+    except exc.DBAPIError as error:
+        raise InputError(
+            f"Cannot read the database {site.database.url!r} ({rows.cause_of(error)}), so no "
+            "backup is made. Mend that and run this again."
+        ) from None
 
 
 class _Stream:

@@ -298,10 +298,11 @@ def _stamp(media: Path) -> tuple[int, int]:
 
 def _title(name: str) -> str:
     """A name that is not UTF-8 is most often from an old Windows machine."""
+    spelling = name.encode(errors="surrogateescape")
     try:
-        name.encode()
-    except UnicodeEncodeError:
-        name = os.fsencode(name).decode("cp1252", "replace")
+        name = spelling.decode()
+    except UnicodeDecodeError:
+        name = spelling.decode("cp1252", "replace")
     return " ".join(UNPRINTABLE.sub("", unicodedata.normalize("NFC", name)).split())[:MAX_TITLE]
 
 

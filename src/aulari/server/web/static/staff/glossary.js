@@ -49,7 +49,7 @@ export default async function ({ params, signal, setTitle }) {
     noteState();
   }
 
-  function draw(notice) {
+  function draw(notice, pages = [0, 0]) {
     const codes = new Set([...session.languages, ...draft.terms.flatMap(Object.keys)]);
     const columns = [...codes].map((code) => ({
       key: code,
@@ -60,6 +60,7 @@ export default async function ({ params, signal, setTitle }) {
       part("terms", draft.terms, columns, filter, edited),
       part("names", draft.names, [{ key: "name", label: t("name") }], filter, edited),
     ];
+    parts.forEach((one, n) => one.show(pages[n]));
     fill(
       sections,
       parts.map(({ element }) => element),
@@ -74,7 +75,10 @@ export default async function ({ params, signal, setTitle }) {
     const sent = draft.content();
     try {
       draft.rebase(await api("PUT", path, sent), sent);
-      draw();
+      draw(
+        null,
+        parts.map((one) => one.page()),
+      );
     } catch (error) {
       if (error.code !== "changed") throw error;
       draft.rebase(await get(path));
@@ -173,12 +177,11 @@ function part(name, rows, columns, filter, edited) {
     table.body.querySelector("input").focus();
   }
 
-  show(0);
   const element = h(
     "section.card.stack.entries",
     h(".heading", h("h2", t(name)), columns.length > 0 && action(t(`${name}Add`), add)),
     h("p.hint", t(`${name}Hint`)),
     table.element,
   );
-  return { element, show };
+  return { element, show, page: table.page };
 }

@@ -33,12 +33,13 @@ export function guardLeaving({ isAtRisk, warning, signal, onForced }) {
   }
 
   function onnavigate(event) {
-    if (event.navigationType !== "traverse" || !event.cancelable) return;
+    if (event.navigationType !== "traverse" || !event.cancelable || event.hashChange) return;
     const { key } = event.destination;
     hold(event, () => navigation.traverseTo(key));
   }
 
   document.addEventListener("click", onclick, options);
+  document.addEventListener("input", () => (isAgreed = false), options);
   document.addEventListener("submit", onsubmit, options);
   window.navigation?.addEventListener("navigate", onnavigate, options);
   addEventListener("beforeunload", (event) => mustAsk() && event.preventDefault(), options);

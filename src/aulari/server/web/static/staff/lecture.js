@@ -55,7 +55,7 @@ export default async function ({ params, signal, setTitle }) {
     coming.hidden = hasTranscript || !isComing(lecture, "transcribe");
     stopped.hidden = hasTranscript || !coming.hidden;
     noWorker.hidden = !lecture.isStuck;
-    add.hidden = !missingLanguages(lecture).length;
+    add.hidden = !hasTranscript || !missingLanguages(lecture).length;
     upload.hidden = !lecture.language;
     remove.hidden =
       !atLeast("administrator", lecture.role) &&

@@ -46,7 +46,7 @@ export function pagedTable(label, headings, drawRow, nothing) {
     if (hadFocus) element.focus({ preventScroll: true });
   }
 
-  return { element, body, show, pageSize: PAGE };
+  return { element, body, show, pageSize: PAGE, page: () => page };
 }
 
 /** `matcher()` gives a test for texts, which ignores case and accents. */

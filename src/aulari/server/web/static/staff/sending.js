@@ -133,7 +133,7 @@ export class Sending {
       h(
         ".row",
         state !== "ready" && h(`span.badge.${state}`, t(state)),
-        this.isOpen &&
+        (this.isOpen || state === "duplicate") &&
           action(t("remove"), () => this.remove(...this.#files), { look: "quiet.small", about }),
         ["waiting", "sending"].includes(state) &&
           action(t("cancel"), () => this.cancel(), { look, about }),

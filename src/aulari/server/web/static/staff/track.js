@@ -115,12 +115,12 @@ function facts(track) {
     track.error === null ? [track.expected_error, "expectedError"] : [track.error, "measuredError"];
   const measure = track.is_transcript ? "WER" : "TER";
   const pairs = [
-    track.updated_by && [t("lastEdit"), `${track.updated_by} · ${date(track.updated_at)}`],
+    [t("lastEdit"), [track.updated_by, date(track.updated_at)].filter(Boolean).join(" · ")],
     track.review_seconds >= 1 && [t("timeSpent"), clock(track.review_seconds)],
     error !== null && [t(key), `${percent(error / 100, 1)} ${measure}`],
   ].filter(Boolean);
   const fact = ([term, value]) => h("div", h("dt", term), h("dd", value));
-  return pairs.length > 0 && h("dl.facts", pairs.map(fact));
+  return h("dl.facts", pairs.map(fact));
 }
 
 function offerDraft(lecture, { language }) {

@@ -123,7 +123,7 @@ function uploader(courses, wanted, signal) {
     { onsubmit },
     card(t("recordings"), zone, list.elements),
     card(t("settings"), settings.element),
-    h(".row", start, stop, outcome),
+    h(".row.starting", start, stop, outcome),
   );
 }
 

@@ -193,12 +193,7 @@ export default {
     ca: "S'estan traduint els canvis de la transcripció.",
     eu: "Transkripzioaren aldaketak itzultzen ari dira.",
   },
-  lastEdit: {
-    en: "Last edited by",
-    es: "Última edición",
-    ca: "Darrera edició",
-    eu: "Azken edizioa",
-  },
+  lastEdit: { en: "Last change", es: "Último cambio", ca: "Darrer canvi", eu: "Azken aldaketa" },
   timeSpent: {
     en: "Time in review",
     es: "Tiempo de revisión",

@@ -27,7 +27,7 @@ from aulari.subtitles import Subtitles
 from benchmarks.report import remark
 
 LECTURES_IN_A_COURSE = 40
-CUES = 86
+CUES = 88
 """In each language of the mean lecture, which makes 3 million in 17,000 lectures."""
 SECONDS_A_CUE = 3.5
 ACCOUNTS = 200
@@ -111,7 +111,7 @@ def _add(connection, course, passage, size, is_published, chance) -> int:
         if is_published:
             spent = size * SECONDS_A_CUE * chance.uniform(2, 12)
             track = tracks.change_track(
-                connection, track.id, state="reviewed", error=error, review_seconds=spent
+                connection, track.id, state="reviewed", measured_error=error, review_seconds=spent
             )
             reviewing.set_state(connection, lecture, track, "published", None)
     return number

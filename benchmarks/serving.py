@@ -142,7 +142,7 @@ class Client:
         body |= {"since": draft["revision"], "sitting": self.sitting}
         answer = orjson.loads(await self.ask(f"/api/lectures/{number}/tracks/{language}", body))
         cue["revision"] = next(one["revision"] for one in answer["cues"] if one["id"] == cue["id"])
-        if "error" not in answer:
+        if "code" not in answer:
             draft["revision"] = answer["revision"]
             self.saved[number, language, cue["id"]] = cue["revision"], text
 

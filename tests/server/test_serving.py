@@ -17,16 +17,6 @@ from tests.server.campus import PASSWORD, Live, track, until, vtt
 LECTURE = Path(__file__).parents[2] / "src/aulari/demo/data/lecture.opus"
 
 
-def has_ended(command):
-    """With all its children. One that nobody has waited for is over too."""
-    members = [
-        path.read_text().rpartition(")")[2].split()
-        for path in Path("/proc").glob("*/stat")
-        if path.exists()
-    ]
-    return not [one for one in members if int(one[2]) == command.process.pid and one[0] != "Z"]
-
-
 def test_a_killed_server_loses_no_save_and_goes_on_with_its_jobs(
     tmp_path, database, model, whisper
 ):
@@ -54,8 +44,7 @@ def test_a_killed_server_loses_no_save_and_goes_on_with_its_jobs(
             until(lambda: len(acknowledged) > 40)
             live.server.kill()
             list(writers)
-        if Path("/proc").is_dir():
-            until(lambda: has_ended(live.server))
+        live.server.process.communicate(timeout=60)  # Its output stays open while a child lives.
 
         live.start()
         assert set(acknowledged) <= {cue["id"] for cue in owner.cues(typed, "en")}

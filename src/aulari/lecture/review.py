@@ -35,12 +35,9 @@ def predict_review(translations: Sequence[Translated], translator: Translator) -
 
 def _doubt(translated: Translated) -> Doubt:
     sentence, words = translated.sentence, translated.sentence.words
-    source, translation = (
-        plain(sentence.prefix) + " ".join(side) + plain(sentence.suffix)
-        for side in ([word.text for word in words], map(plain, translated.words))
-    )
+    source = plain(sentence.prefix) + " ".join(word.text for word in words) + plain(sentence.suffix)
     times = round(words[0].start, 3), round(words[-1].end, 3)
-    return Doubt(round(translated.expected_ter, 1), *times, source, translation)
+    return Doubt(round(translated.expected_ter, 1), *times, source, translated.text)
 
 
 def review_figures(review: Review) -> dict[str, Any]:

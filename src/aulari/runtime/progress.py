@@ -46,7 +46,7 @@ def task(
     if (part := _part.get()) and total == part[1]:
         return nullcontext(part[0])
     if (listener := _listener.get()) and total:
-        return nullcontext(lambda amount: listener(amount / total))
+        return nullcontext(_shares_of(total, listener))
     return (_Silence() if beside_output and sys.stdout.isatty() else _display).task(
         description, total
     )
@@ -74,12 +74,24 @@ def counted_in(advance: Advance, amount: float) -> Iterator[None]:
 
 @contextmanager
 def reported_to(listener: Callable[[float], None]) -> Iterator[None]:
-    """The block's tasks are not shown: `listener` gets each step, as a share of its task."""
+    """The block's tasks are not shown: `listener` hears what share of the latest is done."""
     outer = _listener.set(listener)
     try:
         yield
     finally:
         _listener.reset(outer)
+
+
+def _shares_of(total: float, listener: Callable[[float], None]) -> Advance:
+    done = 0.0
+
+    def advance(amount: float) -> None:
+        nonlocal done
+        done += amount
+        listener(min(done / total, 1.0))
+
+    advance(0)
+    return advance
 
 
 def out_of_the_way() -> AbstractContextManager[None]:

@@ -23,7 +23,9 @@ def test_dashboard_shows_the_figures_of_the_chosen_course(live, windows):
     with live.site.database.write() as connection:
         for rtf in 2, 4, 6:  # RTF = 2·ln(WER), so WER is 2.7, 7.4 and 20.1.
             error, spent = math.exp(rtf / 2), rtf * HOUR
-            add_hour(connection, course, state="published", error=error, review_seconds=spent)
+            add_hour(
+                connection, course, state="published", measured_error=error, review_seconds=spent
+            )
         add_hour(connection, course, state="automatic", expected_error=20)
         played = {"course_id": course, "language": "es"}
         for subtitles, audience, total in ("", "same", 900), ("en", "other", 300):

@@ -23,9 +23,9 @@ def test_a_new_server_has_no_figures(campus):
 
 def test_review_figures_are_those_of_the_studys_regression(campus):
     owner, course = campus.person("administrator"), campus.course()
-    add(campus, owner, course, error=10, review_seconds=72)
-    add(campus, owner, course, error=30, review_seconds=180)
-    add(campus, owner, course, error=20, review_seconds=0)  # Approved without the editor.
+    add(campus, owner, course, measured_error=10, review_seconds=72)
+    add(campus, owner, course, measured_error=30, review_seconds=180)
+    add(campus, owner, course, measured_error=20, review_seconds=0)  # Approved without the editor.
     add(campus, owner, course)  # Imported.
     add(campus, owner, course, state="automatic")
     add(campus, owner, course, state="in_review", expected_error=8, review_seconds=36)

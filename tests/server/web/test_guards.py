@@ -30,6 +30,19 @@ def test_only_the_servers_own_pages_may_change_anything(small, headers, status):
     small.owner("PATCH", f"/api/courses/{small.first}", {"norm": "bbc"}, status, headers=headers)
 
 
+def test_another_site_may_call_libretranslates_routes_with_a_key_but_not_the_session(small):
+    other, text = {"origin": "https://elsewhere.example"}, {"q": "This is a text in English."}
+    small.owner("POST", "/detect", text, 403, headers=other)
+    answer = small.visitor.request(
+        "POST", "/detect", other, json=text | {"api_key": small.key(small.owner)}
+    )
+    assert (answer.status_code, answer.headers["access-control-allow-origin"]) == (200, "*")
+    assert (
+        "access-control-allow-origin"
+        not in small.owner.request("GET", "/api/session", other).headers
+    )
+
+
 def test_only_the_embedded_player_may_be_framed(small):
     def policy(path):
         return small.visitor.request("GET", path).headers["content-security-policy"]

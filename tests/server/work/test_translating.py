@@ -149,5 +149,5 @@ def test_a_review_is_measured_against_the_machines_latest_text(campus, desk):
     reviewer.set_state(lecture, "es", "reviewed"), reviewer.set_state(lecture, "en", "reviewed")
     campus.work()
     words = len(" ".join(texts).split()) + 2
-    assert reviewer.get(track(lecture, "es"))["error"] == pytest.approx(100 * 2 / words)
-    assert reviewer.get(track(lecture, "en"))["error"] is None  # It was imported.
+    assert reviewer.get(track(lecture, "es"))["measured_error"] == pytest.approx(100 * 2 / words)
+    assert reviewer.get(track(lecture, "en"))["measured_error"] is None  # It was imported.

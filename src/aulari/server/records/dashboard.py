@@ -42,11 +42,13 @@ def dashboard(connection: Connection, caller: Caller, course_id: int | None) -> 
     totals = of_tracks(tracks.c.state, func.count(), func.sum(_SECONDS)).group_by(
         *_GROUP, tracks.c.state
     )
-    measured = of_tracks(tracks.c.error, _SECONDS, tracks.c.review_seconds).where(
-        tracks.c.error.is_not(None), tracks.c.state.in_([REVIEWED, PUBLISHED]), _SECONDS > 0
+    measured = of_tracks(tracks.c.measured_error, _SECONDS, tracks.c.review_seconds).where(
+        tracks.c.measured_error.is_not(None),
+        tracks.c.state.in_([REVIEWED, PUBLISHED]),
+        _SECONDS > 0,
     )
     expected = func.round(tracks.c.expected_error)
-    spent = func.sum(case((tracks.c.error.is_(None), tracks.c.review_seconds), else_=0.0))
+    spent = func.sum(case((tracks.c.measured_error.is_(None), tracks.c.review_seconds), else_=0.0))
     waiting = of_tracks(expected, func.count(), func.sum(_SECONDS), spent)
     waiting = waiting.where(tracks.c.state.in_([AUTOMATIC, IN_REVIEW])).group_by(*_GROUP, expected)
     played = select(*plays.c["language", "subtitles", "audience"], func.sum(plays.c.total))

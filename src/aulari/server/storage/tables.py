@@ -127,7 +127,7 @@ tracks = _numbered(
     _column("is_indexed", Boolean, True, index=True),
     _column("outdated", Integer, 0),  # How many of its cues have that flag.
     Column("expected_error", Double),
-    Column("error", Double),
+    Column("measured_error", Double),
     _column("review_seconds", Double, 0.0),
     UniqueConstraint("lecture_id", "language"),
 )

@@ -14,7 +14,7 @@ from aulari.runtime.errors import InputError
 from aulari.server.errors import Conflict, Refusal, Unavailable
 from aulari.server.web.calls import Json
 
-_LIBRE_TRANSLATE = ("/translate", "/suggest", "/detect", "/languages")
+LIBRE_TRANSLATE = ("/translate", "/suggest", "/detect", "/languages")
 _CODES = {404: "absent", 405: "method", 413: "too_large"}
 
 _logger = logging.getLogger("aulari")
@@ -35,7 +35,7 @@ def answer_to(path: str, error: Exception) -> Response:
     if seconds := refusal.details.get("retry_after"):
         headers["retry-after"] = str(seconds)
     body: dict[str, Any] = {"error": message, "code": refusal.code, **refusal.details}
-    if path in _LIBRE_TRANSLATE:
+    if path in LIBRE_TRANSLATE:
         status, body = 403 if status == 401 else status, {"error": message}
     elif path.startswith("/v1/"):
         kind = "server_error" if status >= 500 else "invalid_request_error"

@@ -5,10 +5,11 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from aulari.server.errors import Forbidden, Refusal, TooLarge
-from aulari.server.web.failures import answer_to
+from aulari.server.errors import Forbidden, TooLarge
+from aulari.server.web.failures import LIBRE_TRANSLATE, answer_to
 
 MAX_BODY = 16 * 10**6
 """In bytes, of any request that holds no recording."""
@@ -34,6 +35,7 @@ EMBEDDABLE = {
 class Guards:
     def __init__(self, app: ASGIApp, max_upload: int) -> None:
         self._app, self._max_upload = app, max_upload
+        self._for_other_sites = CORSMiddleware(app, ["*"], ["GET", "POST"], ["authorization"])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -47,26 +49,24 @@ class Guards:
                 message["headers"] = [*message["headers"], *marks]
             await send(message)
 
-        app = self._app
-        if scope["method"] not in ("GET", "HEAD"):
-            limit = self._max_upload if _TAKES_A_RECORDING(scope["path"]) else MAX_BODY
-            refusal = _refusal(Headers(scope=scope), limit)
-            app = (
-                answer_to(scope["path"], refusal)
-                if refusal
-                else RequestBodyLimitMiddleware(app, limit)
-            )
-        await app(scope, receive, send_marked)
+        await self._checked(scope)(scope, receive, send_marked)
 
-
-def _refusal(headers: Headers, limit: int) -> Refusal | None:
-    if _is_cross_site(headers):
-        return Forbidden("cross_site", "A page of another site may not change anything here.")
-    if int(headers.get("content-length", 0)) > limit:
-        return TooLarge(
-            "too_large", f"The request is over {limit / 10**6:,g} MB, the limit.", limit=limit
-        )
-    return None
+    def _checked(self, scope: Scope) -> ASGIApp:
+        """What is to answer the request."""
+        path, headers, app = scope["path"], Headers(scope=scope), self._app
+        is_change = scope["method"] not in ("GET", "HEAD")
+        if path in LIBRE_TRANSLATE and _is_cross_site(headers):
+            # Other sites' pages and browser extensions may translate, but only with a key.
+            scope["headers"] = [header for header in scope["headers"] if header[0] != b"cookie"]
+            app = self._for_other_sites
+        elif is_change and _is_cross_site(headers):
+            message = "A page of another site may not change anything here."
+            return answer_to(path, Forbidden("cross_site", message))
+        limit = self._max_upload if _TAKES_A_RECORDING(path) else MAX_BODY
+        if int(headers.get("content-length", 0)) > limit:
+            message = f"The request is over {limit / 10**6:,g} MB, the limit."
+            return answer_to(path, TooLarge("too_large", message, limit=limit))
+        return RequestBodyLimitMiddleware(app, limit) if is_change else app
 
 
 def _is_cross_site(headers: Headers) -> bool:

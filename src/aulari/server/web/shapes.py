@@ -90,5 +90,5 @@ class Track(Shape):
     review_seconds: float | None = None
     expected_error: float | None = None
     """WER or TER in percent, as the model predicts it."""
-    error: float | None = None
+    measured_error: float | None = None
     """WER or TER in percent, of the automatic text against the reviewed one."""

@@ -91,10 +91,10 @@ def _awaited(pipe: Connection, report: Callable[[float], bool]) -> Answer | Exce
             message: float | Answer | Exception = pipe.recv()
             if not isinstance(message, float):
                 return message
-            done += message
+            done = message
         if time.monotonic() - reported_at >= SECONDS_BETWEEN_REPORTS:
             reported_at = time.monotonic()
-            if not report(min(done, 1.0)):
+            if not report(done):
                 raise Unwanted()
 
 

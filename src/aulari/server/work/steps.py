@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from aulari.lecture.revising import Basis, corrections
+from aulari.lecture.revising import corrections
 from aulari.server.intake import transcript_arrived
 from aulari.server.records import jobs, tracks, versions
 from aulari.server.records.corrections import learn_from_track
@@ -12,7 +12,7 @@ from aulari.server.records.lectures import change_lecture
 from aulari.server.storage.folder import PLAYABLE, WAVEFORM
 from aulari.server.work.execution import Execution
 from aulari.server.work.machine import Machine
-from aulari.server.work.translating import as_shown, translate
+from aulari.server.work.translating import as_shown, basis_of_track, translate
 
 SHARE_OF_DRAWING = 0.1
 """Of preparing a recording that also needs a copy."""
@@ -53,8 +53,8 @@ def learn(work: Execution) -> None:
     language = work.job.language
     with work.site.database.snapshot() as connection:
         track = tracks.get_track(connection, work.lecture.id, language)
-        cues, basis = load_cues(connection, track.id), tracks.load_basis(connection, track.id)
-    pairs = corrections(as_shown(cues), [Basis(*one) for one in basis], language)
+        cues, basis = load_cues(connection, track.id), basis_of_track(connection, track)
+    pairs = corrections(as_shown(cues), basis, language)
     with work.finishing() as (connection, lecture):
         learn_from_track(connection, lecture, track, pairs)
 
@@ -70,13 +70,13 @@ def measure(work: Execution) -> None:
                 cue.plain for cue in versions.load_version(connection, track.id, first.id)[0]
             ]
         else:
-            automatic = [Basis(*one).translation for one in tracks.load_basis(connection, track.id)]
+            automatic = [one.translation for one in basis_of_track(connection, track)]
     error = None
     if first.reason == versions.AUTOMATIC and any(automatic) and reviewed:
         kind = "wer" if track.is_transcript else "ter"
         error = work.compute(Machine.error_rate, list(filter(None, automatic)), reviewed, kind)
     with work.finishing() as (connection, _):
-        tracks.change_track(connection, track.id, error=error)
+        tracks.change_track(connection, track.id, measured_error=error)
 
 
 STEPS: dict[str, tuple[str, Callable[[Execution], None]]] = {

@@ -1,8 +1,8 @@
 """The job that makes a translation, or brings it up to date with a corrected transcript."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
 
@@ -13,25 +13,36 @@ from aulari.server.work.execution import Execution
 from aulari.server.work.machine import Machine
 
 
+class _Before(NamedTuple):
+    """The translation as the job found it."""
+
+    track: Row[Any] | None = None
+    cues: Sequence[Kept] = ()
+    basis: Sequence[Basis] = ()
+
+
 def translate(work: Execution) -> None:
-    lecture, target = work.lecture, work.job.language
+    lecture, target, before = work.lecture, work.job.language, _Before()
     with work.site.database.snapshot() as connection:
         source = tracks.get_track(connection, lecture.id, lecture.language)
         transcript = tracks.as_subtitles(connection, source, load_cues(connection, source.id))
-        track = tracks.find_track(connection, lecture.id, target)
-        cues = load_cues(connection, track.id) if track else []
-        stored = tracks.load_basis(connection, track.id) if track else []
-    basis, revision = [Basis(*one) for one in stored], None
-    if not (track and is_current(transcript, basis)):
-        arguments = transcript, as_shown(cues), basis, target, lecture.course_id, lecture.norm
-        revision = work.compute(Machine.revise, *arguments)
+        if track := tracks.find_track(connection, lecture.id, target):
+            before = _Before(
+                track, load_cues(connection, track.id), basis_of_track(connection, track)
+            )
+    revision = None
+    if not (track and is_current(transcript, before.basis)):
+        known = transcript, as_shown(before.cues), before.basis
+        revision = work.compute(Machine.revise, *known, target, lecture.course_id, lecture.norm)
     with work.finishing() as (connection, lecture):
-        is_stored = revision is None or _store(
-            connection, lecture, target, track, cues, stored, revision
-        )
+        is_stored = not revision or _store(connection, lecture, target, before, revision)
         latest = tracks.get_track(connection, lecture.id, lecture.language)
         if not is_stored or latest.revision != source.revision:
             jobs.request_job(connection, lecture.id, jobs.TRANSLATE, target, jobs.AFTER_AN_EDIT)
+
+
+def basis_of_track(connection: Connection, track: Row[Any]) -> list[Basis]:
+    return [Basis(*sentence) for sentence in tracks.load_basis(connection, track.id)]
 
 
 def as_shown(cues: Sequence[Kept]) -> list[Shown]:
@@ -48,61 +59,68 @@ def as_shown(cues: Sequence[Kept]) -> list[Shown]:
 
 
 def _store(
-    connection: Connection,
-    lecture: Row[Any],
-    target: str,
-    before: Row[Any] | None,
-    cues: list[Kept],
-    basis: list[list[Any]],
-    revision: Revision,
+    connection: Connection, lecture: Row[Any], target: str, before: _Before, revision: Revision
 ) -> bool:
-    """False, with nothing stored, if someone has meanwhile edited what it would replace."""
+    """False, with nothing stored, if someone has meanwhile changed what it would replace."""
     track, error = tracks.find_track(connection, lecture.id, target), _expected(revision.basis)
-    if not (track and before):
-        if not (track or before):
-            made = list(_made(revision))
-            tracks.add_track(
-                connection, lecture, target, made, basis=revision.basis, expected_error=error
-            )
-        return not (track or before)
-    kept = {one.id: one for one in revision.cues if one.id}
-    replaced = [cue for cue in cues if cue.id not in kept]
-    now = {
-        cue.id: cue
-        for cue in (cues if track.revision == before.revision else load_cues(connection, track.id))
-    }
-    if tracks.load_basis(connection, track.id) != basis or any(
-        now.get(cue.id) != cue for cue in replaced
-    ):
-        return False
-    changes: list[tuple[Kept | None, Kept]] = [
-        (cue, replace(cue, deleted=True)) for cue in replaced
+    by_key = {sentence.key: sentence for sentence in revision.basis}
+    made = [
+        kept_from(one.cue, holds=one.holds, expected_ter=expected_ter(one, by_key))
+        for one in revision.cues
+        if not one.id
     ]
-    known = {cue.plain: cue for cue in replaced}
-    for cue in _made(revision):
-        same = known.get(cue.plain)  # It has only moved.
-        flag = same.flag if same else RETRANSLATED if track.state != tracks.AUTOMATIC else None
-        changes.append((None, replace(cue, flag=flag, checked=bool(same and same.checked))))
-    for old in now.values():
-        new = (
-            replace(old, holds=list(map(list, kept[old.id].holds)))
-            if old.holds and old.id in kept
-            else old
+    if not track and not before.track:
+        tracks.add_track(
+            connection, lecture, target, made, basis=revision.basis, expected_error=error
         )
-        if old.id in revision.outdated:
-            new = replace(new, flag=OUTDATED, suggestion=revision.outdated[old.id], checked=False)
-        changes += [(old, new)] if new != old else []
+        return True
+    if not track or not before.track:
+        return False
+    kept = {one.id: one for one in revision.cues if one.id}
+    replaced = [cue for cue in before.cues if cue.id not in kept]
+    cues = before.cues
+    if track.revision != before.track.revision:
+        cues = load_cues(connection, track.id)
+    now = {cue.id: cue for cue in cues}
+    is_untouched = all(now.get(cue.id) == cue for cue in replaced)
+    if not is_untouched or basis_of_track(connection, track) != before.basis:
+        return False
+    changes = [
+        *_replacements(replaced, made, is_flagged=track.state != tracks.AUTOMATIC),
+        *((cue, new) for cue in cues if (new := _marked(cue, kept, revision, by_key)) != cue),
+    ]
     tracks.change_cues(connection, track, changes, None)
     tracks.store_basis(connection, track.id, revision.basis)
     tracks.change_track(connection, track.id, expected_error=error)
     return True
 
 
-def _made(revision: Revision) -> Iterator[Kept]:
-    by_key = {one.key: one for one in revision.basis}
-    for one in revision.cues:
-        if not one.id:
-            yield kept_from(one.cue, holds=one.holds, expected_ter=expected_ter(one, by_key))
+def _replacements(
+    old: Sequence[Kept], made: Sequence[Kept], *, is_flagged: bool
+) -> Iterator[tuple[Kept | None, Kept]]:
+    """A cue that has only moved keeps what the reviewer knew of it."""
+    by_text = {cue.plain: cue for cue in old}
+    for cue in old:
+        yield cue, replace(cue, deleted=True)
+    for cue in made:
+        if same := by_text.get(cue.plain):
+            yield (
+                None,
+                replace(cue, flag=same.flag, suggestion=same.suggestion, checked=same.checked),
+            )
+        else:
+            yield None, replace(cue, flag=RETRANSLATED if is_flagged else None)
+
+
+def _marked(
+    cue: Kept, kept: Mapping[str, Shown], revision: Revision, by_key: Mapping[int, Basis]
+) -> Kept:
+    """A cue that stays, with the sentences that it now stands for."""
+    if cue.holds and (same := kept.get(cue.id)) and same.holds != tuple(map(tuple, cue.holds)):
+        cue = replace(cue, holds=same.holds, expected_ter=expected_ter(same, by_key))
+    if cue.id in revision.outdated:
+        cue = replace(cue, flag=OUTDATED, suggestion=revision.outdated[cue.id], checked=False)
+    return cue
 
 
 def _expected(basis: Sequence[Basis]) -> float | None:

@@ -187,7 +187,7 @@ def upgrade() -> None:
         sa.Column("is_indexed", sa.Boolean(), nullable=False),
         sa.Column("outdated", sa.Integer(), nullable=False),
         sa.Column("expected_error", sa.Double(), nullable=True),
-        sa.Column("error", sa.Double(), nullable=True),
+        sa.Column("measured_error", sa.Double(), nullable=True),
         sa.Column("review_seconds", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
             ["lecture_id"], ["lectures.id"], name="tracks_lecture_id_fk", ondelete="CASCADE"

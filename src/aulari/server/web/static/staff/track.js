@@ -112,7 +112,7 @@ function notices(track) {
 
 function facts(track) {
   const [error, key] =
-    track.error === null ? [track.expected_error, "expectedError"] : [track.error, "measuredError"];
+    track.measured_error === null ? [track.expected_error, "expectedError"] : [track.measured_error, "measuredError"];
   const measure = track.is_transcript ? "WER" : "TER";
   const pairs = [
     [t("lastEdit"), [track.updated_by, date(track.updated_at)].filter(Boolean).join(" · ")],

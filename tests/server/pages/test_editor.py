@@ -100,6 +100,7 @@ def test_a_transcript_is_corrected_cut_and_published_from_the_keyboard(windows, 
 
 def test_cues_are_retimed_by_keys_by_typing_and_on_the_waveform(windows, live):
     lecture, lecturer, _ = new_lecture(live, {"en": vtt("One", "Two", "Three")})
+    lecturer.wait_for_jobs(lecture)
     editor = Editing.open(windows, lecturer, lecture)
     page = editor.page
     expect(page.locator(".stage-notice")).to_have_text("Sound only")

@@ -12,6 +12,7 @@ from aulari.subtitles.faults import RULES, find_faults
 from aulari.subtitles.norms import NORMS, TED
 from tests.server.pages.windows import Windows
 
+DOG = "El perro come, y luego duerme."
 PIECES = [
     *[
         "a",
@@ -132,6 +133,39 @@ def test_finding_is_literal_and_spares_tags(call, sought, options, expected):
         replaced(text, matchesIn(text, patternOf(sought, options)), "#")"""
     text = "Any many <i>any</i> canyó, a.y i\nmés"
     assert call("model/finding", function, [text, sought, options]) == expected
+
+
+@pytest.mark.parametrize(
+    ("cues", "expected"),
+    [
+        (  # The sentences that share its cues stay.
+            [("Sí. El gato come", DOG), ("y duerme. Fin.", DOG)],
+            ["Sí. El perro come,", "y luego duerme. Fin."],
+        ),
+        (  # Its first half has been ticked off already.
+            [
+                ("Hola.", None),
+                ("El gato come", None),
+                ("y luego duerme.", "Un can come y ya duerme."),
+            ],
+            ["Hola.", "Un can come", "y ya duerme."],
+        ),
+        (  # Two changed sentences meet in the middle cue. The cut moves to the full stop.
+            [("a b", "A B C."), ("c. d", "A B C. D E F."), ("e f.", "D E F.")],
+            ["A B C.", "D", "E F."],
+        ),
+        ([("Uno.", "Una."), ("Dos.", "Tres.")], ["Uno.", "Tres."]),
+    ],
+)
+def test_a_suggestion_replaces_its_sentence_once_across_its_cues(call, cues, expected):
+    given = [
+        {"id": at, "text": text, "suggestion": suggestion}
+        for at, (text, suggestion) in enumerate(cues)
+    ]
+    function = """({ takeSuggestion }, [cues, norm]) =>
+        takeSuggestion(cues, cues.length - 1, cues.at(-1).suggestion, norm)"""
+    patches = call("model/suggestions", function, [given, asdict(TED)])
+    assert list({one["id"]: one["text"] for one in given + patches}.values()) == expected
 
 
 def test_breaks_do_not_count_as_review(call):

@@ -138,3 +138,61 @@ def test_a_translation_follows_its_transcript_and_keeps_what_a_person_wrote(wind
     editor.sync()
     assert lecturer.texts(lecture, "es")[0] == " ".join(suggestion.split())
     assert not any("flag" in cue for cue in lecturer.cues(lecture, "es"))
+
+
+SCRAMBLE = """async (path) => {
+  const names = ["draft", "sync", "undo", "sitting", "operations"];
+  const modules = await Promise.all(names.map((name) => import(`/static/editor/model/${name}.js`)));
+  const { Draft, Sync, Undo, Sitting, split, merge } = Object.assign({}, ...modules);
+  let seed = 1;
+  const chance = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
+  const track = await (await fetch(`/api${path}`)).json();
+  const people = [0.001, 0.002].map((hair) => {
+    const draft = new Draft(track, "reviewer");
+    return { hair, draft, undo: new Undo(draft), sync: new Sync(path, draft, new Sitting()) };
+  });
+  const [reliable, typed, givenUp] = [fetch, [], []];
+  window.fetch = async (...request) => {
+    const luck = chance();
+    const answer = luck > 0.1 && (await reliable(...request));
+    return luck > 0.3 ? answer : Promise.reject(new TypeError());
+  };
+  const giveWay = ({ draft }) => draft.clashes().forEach((edits) => {
+    givenUp.push(...edits.map(({ id }) => draft.get(id)?.text ?? ""));
+    draft.discard(edits);
+  });
+  for (let step = 0; step < 200; step++) {
+    const person = people[Math.floor(2 * chance())];
+    const { draft, undo, sync, hair } = person;
+    const [cue, deed] = [draft.cues[Math.floor(chance() * draft.cues.length)], chance()];
+    const next = draft.beside(cue.id, 1);
+    const halves = split(cue, Math.max(cue.text.indexOf(" "), 0), track.norm);
+    if (deed < 0.4) undo.apply([{ id: cue.id, text: `${cue.text} t${typed.push(step)}` }]);
+    else if (deed < 0.5 && halves) {
+      halves[0].end -= hair; // Two people's splits are never quite the same.
+      undo.apply(halves, { tied: true });
+    } else if (deed < 0.57 && next) undo.apply(merge(cue, next, track.norm), { tied: true });
+    else if (deed < 0.8) sync.now();
+    else await sync.now().then(() => giveWay(person));
+  }
+  window.fetch = reliable;
+  for (const person of [...people, ...people, ...people]) {
+    await person.sync.now();
+    giveWay(person);
+  }
+  return [typed.length, givenUp, people.map(({ draft }) => draft.cues.map((cue) => cue.text))];
+}"""
+
+
+def test_random_edits_on_a_bad_line_lose_and_double_no_word(windows, live):
+    texts = [f"a{n} b{n} c{n}" for n in range(8)]
+    lecture, lecturer, _ = new_lecture(live, {"en": vtt(*texts)})
+    page = windows.open("/static/index.html", lecturer)
+    count, given_up, shown = page.evaluate(SCRAMBLE, track(lecture, "en").removeprefix("/api"))
+
+    stored = [cue["text"] for cue in lecturer.cues(lecture, "en")]
+    words, typed = " ".join(stored).split(), {f"t{n + 1}" for n in range(count)}
+    assert shown == [stored, stored]
+    assert sorted(set(words) - typed) == sorted(" ".join(texts).split())
+    assert len(words) == len(set(words))
+    assert set() < typed - set(words) <= set(" ".join(given_up).split())

@@ -23,6 +23,7 @@ export function topBar(editor, saving) {
     t("unpublish"),
   );
   const view = h("a.button", { href: `/lectures/${lecture.id}` }, t("view"));
+  let languages = languageChoice(editor);
   let isBusy = false;
 
   async function attempt(action) {
@@ -57,6 +58,9 @@ export function topBar(editor, saving) {
 
   function draw() {
     const { state, is_published, others: names } = draft.track;
+    if (languages.length !== editor.lecture.tracks.length) {
+      languages.replaceWith((languages = languageChoice(editor)));
+    }
     if (badge.dataset.state !== state) fill(badge, stateBadge((badge.dataset.state = state)));
     setText(step, t(nextState() === "published" ? "publish" : "markReviewed"));
     [step.hidden, view.hidden, withdraw.hidden] = [
@@ -87,7 +91,7 @@ export function topBar(editor, saving) {
       ".place",
       h("a.button.quiet.square", back, icon("leave")),
       h("h1", { dir: "auto" }, lecture.title),
-      languageChoice(editor),
+      languages,
       badge,
     ),
     h(".news", others, saving),

@@ -9,6 +9,7 @@ import { faultsAt } from "./model/faults.js";
 import { nextStretch } from "./model/finding.js";
 import { rebroken } from "./model/lines.js";
 import * as operations from "./model/operations.js";
+import { takeSuggestion } from "./model/suggestions.js";
 import { spanText, t } from "./wording.js";
 
 export const NUDGE = 0.1;
@@ -53,14 +54,13 @@ const ON_A_CUE = {
     if (!cue.checked || cue.flag) apply(editor, [{ id: cue.id, checked: true }]);
     if (!step(editor, cue, 1)) toast(t("lastCue"));
   },
-  accept(editor, cue) {
-    const suggestion = editor.list.row.suggestion;
-    const patch = suggestion && {
-      id: cue.id,
-      text: rebroken(suggestion, editor.norm),
-      checked: true,
-    };
-    if (apply(editor, patch && [patch], "noSuggestion")) editor.list.select(cue.id);
+  accept({ draft, list, norm, undo }, { id }) {
+    const { suggestion } = list.row;
+    if (!suggestion) return toast(t("noSuggestion"));
+    const patches = takeSuggestion(draft.cues, draft.placeOf(id), suggestion, norm);
+    undo.apply(patches, { tied: true });
+    list.select(list.selected.id);
+    toast(t("taken", { count: patches.length }));
   },
   rebreak: (editor, { id, text }) => apply(editor, [{ id, text: rebroken(text, editor.norm) }]),
   split(editor, cue) {
@@ -105,10 +105,11 @@ export function retime(editor, patches, run) {
   return Boolean(patches);
 }
 
-/** Enter, the space bar and undo keep their own meaning where they have one. */
+/** Enter, the arrows, the space bar and undo keep their own meaning where they have one. */
 function applies(command, { key, target }) {
   if (!command || command === "lineBreak" || document.querySelector("dialog[open]")) return false;
   if (command === "confirm") return target.matches(".cue textarea");
+  if (key.startsWith("Arrow") && target.matches("select")) return false;
   if (key === " ") return !target.matches("textarea, input:not([type=range]), select, button");
   return !(["undo", "redo"].includes(command) && target.matches(".finder input[type=text]"));
 }

@@ -1,6 +1,6 @@
 // One open editor: its model and its views, which reach each other through it.
 
-import { get } from "../core/api.js";
+import { ApiError, get } from "../core/api.js";
 import { session } from "../core/session.js";
 import { toast } from "../core/states.js";
 import { onKey, run } from "./commands.js";
@@ -15,6 +15,8 @@ import { Undo } from "./model/undo.js";
 import { Player } from "./player.js";
 import { Waveform } from "./waveform.js";
 import { t } from "./wording.js";
+
+const UNFINISHED = ["waiting", "running"];
 
 export function trackPath(lectureId, language) {
   return `/lectures/${lectureId}/tracks/${language}`;
@@ -72,21 +74,24 @@ export class Editor {
     if (count) toast(t("recovered", { count }));
   }
 
-  /** What else may have changed: the transcript, the recording's copy, another page's edits. */
+  /** What else may have changed: another page's edits, the transcript, and what jobs are making. */
   async #refresh() {
     const { lecture, source, player, waveform, signal } = this;
-    if (navigator.locks) await this.#recover();
-    if (this.sync.trouble || signal.aborted) return;
     try {
+      if (navigator.locks && !signal.aborted) await this.#recover();
+      if (this.sync.trouble) return;
       if (source) {
         const { language, revision } = source.track;
         source.receive(await get(trackPath(lecture.id, language), { since: revision }, { signal }));
       }
-      if (!player.isLoaded)
-        player.load((this.lecture = await get(`/lectures/${lecture.id}`, {}, { signal })));
+      if (!player.isLoaded || lecture.jobs.some(({ state }) => UNFINISHED.includes(state))) {
+        this.lecture = await get(`/lectures/${lecture.id}`, {}, { signal });
+        player.load(this.lecture);
+      }
       if (!waveform.peaks) await waveform.load();
-    } catch {
+    } catch (error) {
       // The next poll asks again, and the status tells if the server is out of reach.
+      if (!(error instanceof ApiError || signal.aborted)) console.error(error);
     }
   }
 }

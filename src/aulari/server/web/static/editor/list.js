@@ -83,6 +83,8 @@ export class CueList extends EventTarget {
     if (reveal) this.reveal(id);
     const { text } = this.row;
     if (focus) text.focus({ preventScroll: true });
+    // On a phone, or zoomed in, the page scrolls too.
+    if (focus && reveal) text.scrollIntoView({ block: "nearest" });
     if (from !== undefined) text.setSelectionRange(from, to);
     else if (isNew && focus) text.setSelectionRange(0, 0);
     if (isNew) this.dispatchEvent(new Event("select"));

@@ -19,7 +19,7 @@ export function marked(text, stretches) {
 
 /** `text`, with the words that `other` lacks inside elements named `tag`. */
 export function compared(text, other, tag) {
-  const [pieces, others] = [text, other].map((one) => one.split(/(\s+)/));
-  const shared = new Set(common(pieces, others).map(([at]) => at));
-  return pieces.map((piece, at) => (shared.has(at) || !piece.trim() ? piece : h(tag, piece)));
+  const shared = new Set(common(text.split(/\s+/), other.split(/\s+/)).map(([at]) => 2 * at));
+  const isPlain = (piece, at) => shared.has(at) || !piece.trim();
+  return text.split(/(\s+)/).map((piece, at) => (isPlain(piece, at) ? piece : h(tag, piece)));
 }

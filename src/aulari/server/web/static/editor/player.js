@@ -50,7 +50,10 @@ export class Player extends EventTarget {
     this.element = h(".player", this.stage, this.#controls());
 
     const on = (name, listener) => this.video.addEventListener(name, listener, { signal });
-    on("loadedmetadata", () => this.seek(this.#time, { quietly: true }));
+    on("loadedmetadata", () => {
+      this.load(editor.lecture);
+      this.seek(this.#time, { quietly: true });
+    });
     on("play", () => this.#showState());
     on("pause", () => this.#showState());
     on("timeupdate", () => (this.isPlaying && editor.sitting.touch(), this.#tick()));
@@ -86,10 +89,9 @@ export class Player extends EventTarget {
       ({ kind, state }) => kind === "prepare" && ["failed", "cancelled"].includes(state),
     );
     const notice = is_playable ? !has_video && "soundOnly" : isFailed ? "noCopy" : "preparing";
-    setText(this.notice, notice ? t(notice) : "");
+    if (!this.video.error) setText(this.notice, notice ? t(notice) : "");
     this.stage.classList.toggle("blank", !has_video || !is_playable);
     if (!is_playable || this.isLoaded) return;
-    this.#time = this.time;
     this.video.src = `/api/lectures/${id}/media`;
     this.#applySpeed();
   }
@@ -204,6 +206,7 @@ export class Player extends EventTarget {
         ariaValueText: text,
       });
     }
+    this.#time = this.time;
     this.#showCue();
     this.#tell("time");
   }

@@ -2,7 +2,7 @@
 
 import { fill, h, newId } from "../core/dom.js";
 import { number } from "../core/format.js";
-import { commandButton, keepCaret } from "./buttons.js";
+import { commandButton } from "./buttons.js";
 import { NUDGE, retime } from "./commands.js";
 import { icon } from "./icons.js";
 import { marked } from "./marks.js";
@@ -150,9 +150,8 @@ export class Row {
   }
 
   #drawOffer(cue, isSelected) {
-    const { editor, id } = this;
-    const kept = isSelected && !cue.checked ? this.suggestion : undefined;
-    const suggestion = cue.suggestion ?? kept;
+    const { editor } = this;
+    const suggestion = isSelected && !cue.checked ? (cue.suggestion ?? this.suggestion) : undefined;
     if (suggestion === this.suggestion) return;
     this.suggestion = suggestion;
     if (!suggestion) return void fill(this.offer);
@@ -160,10 +159,9 @@ export class Row {
       commandButton(editor, "accept", { picture: null, label: t("acceptShort") }),
       commandButton(editor, "confirm", { picture: null, label: t("keepMine") }),
     ];
-    const choices = h(".choices", { onmousedown: keepCaret }, buttons);
-    choices.addEventListener("click", () => editor.list.select(id), { capture: true });
+
     const text = h("span", { lang: this.text.lang, dir: "auto" }, plain(suggestion));
-    fill(this.offer, h("p", h("b", t("suggestion")), " ", text), choices);
+    fill(this.offer, h("p", h("b", t("suggestion")), " ", text), h(".choices", buttons));
   }
 
   #typed() {

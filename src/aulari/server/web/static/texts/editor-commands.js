@@ -236,6 +236,18 @@ export default {
     ca: "Tots els subtítols compleixen la norma.",
     eu: "Azpititulu guztiek betetzen dute araua.",
   },
+  taken: {
+    en: ["The new translation was taken.", "The new translation was spread over {count} cues."],
+    es: [
+      "Se ha usado la nueva traducción.",
+      "La nueva traducción se ha repartido en {count} subtítulos.",
+    ],
+    ca: [
+      "S'ha fet servir la traducció nova.",
+      "La traducció nova s'ha repartit en {count} subtítols.",
+    ],
+    eu: ["Itzulpen berria erabili da.", "Itzulpen berria {count} azpititulutan banatu da."],
+  },
   noSuggestion: {
     en: "This cue has no new translation.",
     es: "Este subtítulo no tiene traducción nueva.",

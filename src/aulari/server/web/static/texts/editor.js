@@ -304,10 +304,10 @@ export default {
     eu: "Zalantzazko hitzak: {words}.",
   },
   suggestion: {
-    en: "New translation:",
-    es: "Nueva traducción:",
-    ca: "Traducció nova:",
-    eu: "Itzulpen berria:",
+    en: "The sentence, translated again:",
+    es: "La frase, traducida de nuevo:",
+    ca: "La frase, traduïda de nou:",
+    eu: "Esaldia, berriro itzulita:",
   },
   empty: { en: "Empty", es: "Vacío", ca: "Buit", eu: "Hutsik" },
   overlap: {

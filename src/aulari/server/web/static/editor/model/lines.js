@@ -1,6 +1,6 @@
 // Breaking a cue's text into the fewest lines of the norm, where a reader minds it least.
 
-import { plain, width, wordsOf } from "./markup.js";
+import { endsClause, endsSentence, plain, width, wordsOf } from "./markup.js";
 
 // Costs, on the scale of aulari/subtitles/lines.py, with a word's length in place of its grammar.
 const [AFTER_CLAUSE, BEFORE_SHORT_WORD, ANYWHERE, AFTER_SHORT_WORD] = [0.4, 1.6, 2.4, 5];
@@ -40,8 +40,8 @@ export function rebroken(text, norm) {
 }
 
 function breakCost(before, after) {
-  if (/[.!?…]["'”’»)\]]*$/.test(before)) return 0;
-  if (/[,;:—–)\]]["'”’»]*$/.test(before)) return AFTER_CLAUSE;
+  if (endsSentence(before)) return 0;
+  if (endsClause(before)) return AFTER_CLAUSE;
   if (SHORT_WORD.test(before)) return AFTER_SHORT_WORD;
   return SHORT_WORD.test(after) ? BEFORE_SHORT_WORD : ANYWHERE;
 }

@@ -21,6 +21,14 @@ export function plain(text) {
   return plainLines(text).join(" ");
 }
 
+export function endsSentence(text) {
+  return /[.!?…]["'”’»)\]]*$/.test(text);
+}
+
+export function endsClause(text) {
+  return endsSentence(text) || /[,;:—–)\]]["'”’»]*$/.test(text);
+}
+
 /** A letter with its accent is one character, however it is stored. */
 export function width(text) {
   return /^[\0-\u02ff]*$/.test(text) ? text.length : [...text.normalize("NFC")].length;

@@ -121,9 +121,9 @@ export class Sync extends EventTarget {
       return true;
     } catch (error) {
       if (error.code !== "conflict") throw error;
-      this.#unanswered = null;
       // With the news come the cues that have replaced the clashing ones.
       const news = await this.#news();
+      this.#unanswered = null;
       this.#take({ ...news, cues: [...error.body.cues, ...news.cues] });
       return false;
     }

@@ -7,7 +7,7 @@ import { choice, confirmed } from "../core/forms.js";
 import { navigate } from "../core/router.js";
 import { messageOf, toast } from "../core/states.js";
 import { stateBadge } from "../core/tracks.js";
-import { commandButton } from "./buttons.js";
+import { commandButton, singly } from "./buttons.js";
 import { showDownloads } from "./dialogs.js";
 import { showHistory } from "./history.js";
 import { icon } from "./icons.js";
@@ -16,7 +16,7 @@ import { setText, t } from "./wording.js";
 export function topBar(editor, saving) {
   const { lecture, draft, sync } = editor;
   const [badge, others] = [h("span", { role: "status" }), h("span.others", { role: "status" })];
-  const step = h("button.primary", { type: "button", onclick: () => attempt(advance) });
+  const step = h("button.primary", { type: "button", onclick: singly(() => attempt(advance)) });
   const withdraw = h(
     "button",
     { type: "button", onclick: () => attempt(unpublish) },

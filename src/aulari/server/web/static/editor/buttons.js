@@ -28,3 +28,8 @@ export function commandButton(editor, command, { picture = command, label } = {}
 export function keepCaret(event) {
   event.preventDefault();
 }
+
+/** For a button that means something else once it is clicked: a double click counts as one. */
+export function singly(listener) {
+  return (event) => event.detail < 2 && listener();
+}

@@ -1,6 +1,7 @@
 // Letting the person choose between their edit and somebody else's.
 
 import { fill, h } from "../core/dom.js";
+import { singly } from "./buttons.js";
 import { comparison } from "./comparison.js";
 import { wideDialog } from "./dialogs.js";
 import { keepMine } from "./model/clashes.js";
@@ -33,7 +34,12 @@ export function showConflicts({ draft, list }) {
     );
     const pairs = edits.map(({ id }) => [draft.saved.get(id), draft.get(id)]);
     const button = (name, onclick, kind = "") =>
-      h(`button${kind}`, { type: "button", onclick }, t(name));
+      h(`button${kind}`, { type: "button", onclick: singly(onclick) }, t(name));
+    function keepAll() {
+      closing.abort();
+      for (const group of groups) keepMine(draft, group);
+      element.close();
+    }
     const advice = h("p", { tabindex: -1 }, t("conflictAdvice", { count: groups.length }));
     fill(
       body,
@@ -52,15 +58,7 @@ export function showConflicts({ draft, list }) {
         h(
           ".sides",
           button("takeAllTheirs", () => draft.discard(all), ".quiet"),
-          button(
-            "keepAllMine",
-            () => (
-              element.close(),
-              closing.abort(),
-              groups.forEach((group) => keepMine(draft, group))
-            ),
-            ".quiet",
-          ),
+          button("keepAllMine", keepAll, ".quiet"),
         ),
     );
     advice.focus();

@@ -3,7 +3,7 @@
 
 import { h } from "../core/dom.js";
 
-const GUESSED_HEIGHT = 84;
+const GUESSED_HEIGHT = 87;
 /** Rows this far outside the window exist too, so that a screen reader always has a next one. */
 const MARGIN = 300;
 

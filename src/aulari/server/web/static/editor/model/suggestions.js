@@ -40,7 +40,7 @@ function textsOf(text, ...otherwise) {
   return words.length ? words : otherwise;
 }
 
-/** The neighbours whose suggestions share a sentence with this one, and all of those as one text. */
+/** The neighbours whose suggestions share a sentence with this one, and all as one text. */
 function flaggedRun(cues, place, text) {
   let [first, last] = [place, place];
   for (let more; (more = joined(cues[first - 1]?.suggestion, text)); first--) text = more;
@@ -55,7 +55,7 @@ function joined(one, other) {
   return shared ? one.slice(0, shared.from) + other : null;
 }
 
-/** The old words most like `fresh`, between borders of sentences or cues, from `first` to `last`. */
+/** The whole sentences or cues that reach from `first` to `last` and are most like `fresh`. */
 function likeliestStretch(old, fresh, first, last) {
   const isStop = (at) => at === 0 || at === old.length || endsSentence(plain(old[at - 1].word));
   const borders = [...old.keys(), old.length].filter(

@@ -12,22 +12,31 @@ NEW = "another long password"
 def test_signing_in_stays_on_this_site_and_a_key_works_until_it_is_revoked(windows, live):
     course = live.course()
     person = live.person("viewer", course)
-    page = windows.open("/setup#token", permissions=["clipboard-read", "clipboard-write"])
-    expect(button(page, "Create the administrator")).to_be_visible()
-    expect(page).to_have_url("/setup")
+    clipboard = ["clipboard-read", "clipboard-write"]
+    page = windows.open(r"/sign-in?next=/\elsewhere.invalid/courses", permissions=clipboard)
 
-    for wanted, reached in (r"/\elsewhere.invalid/courses", "/"), ("/account", "/account"):
-        page.goto(f"/sign-in?next={wanted}")
+    def sign_in():
         page.get_by_label("Name").fill(person.name)
         page.get_by_label("Password").fill(PASSWORD)
         button(page, "Sign in").click()
-        expect(page).to_have_url(reached)
+
+    expect(button(page, "Sign in")).to_be_visible()
+    assert barriers(page) == []
+    sign_in()
+    expect(page).to_have_url("/")
+    page.get_by_role("link", name=person.name).click()
+    expect(page.get_by_label("Label")).to_be_visible()
+    page.context.clear_cookies()
+    page.get_by_role("link", name=person.name).click()
+    page.get_by_role("main").get_by_role("link", name="Sign in").click()
+    sign_in()
+    expect(page).to_have_url("/account")
 
     page.get_by_label("Label").fill("Moodle")
     page.get_by_label("Course").select_option(str(course))
     button(page, "Create a key").click()
     button(page, "Copy").click()
-    expect(page.get_by_text("The key is copied.")).to_be_visible()
+    expect(page.get_by_text("Copied", exact=True)).to_be_visible()
     key = {"authorization": f"Bearer {page.evaluate('navigator.clipboard.readText()')}"}
     live.visitor("GET", f"/api/courses/{course}", headers=key)
     assert barriers(page) == []

@@ -69,11 +69,11 @@ def test_reviewer_is_led_to_what_waits(live, windows):
     expect(page.get_by_role("button", name="Show more")).to_have_count(0)
     badge = rows.last.get_by_role("link", name="Edit English · In review")
     expect(badge).to_have_attribute("href", f"/lectures/{ids[0]}/edit/en")
+    assert barriers(page) == []
 
     rows.first.get_by_role("link", name="Course").click()
     tools = page.get_by_role("navigation", name="This course").get_by_role("link")
     expect(tools).to_have_text(["Upload a lecture", "Glossary", "Corrections"])
-    assert barriers(page) == []
 
     until(lambda: len(reviewer.get("/api/search", q="medlar")["results"]) == 7)
     page.get_by_role("searchbox", name="Search this course").fill("medlar")
@@ -90,18 +90,30 @@ def test_administrator_of_a_new_server_is_led_to_add_a_course(live, windows):
     expect(page.locator("main").get_by_role("link")).to_have_text(
         ["Geología aplicada Members only"]
     )
+    assert barriers(page) == []
 
     page.route(re.compile(r"/api/(lectures|courses)(\?|$)"), lambda route: route.fulfill(json=[]))
     page.get_by_role("link", name="Aulari").click()
     expect(page.get_by_text("Start with a course")).to_be_visible()
     page.unroute_all()
     page.get_by_role("button", name="Add a course").click()
-    page.get_by_label("Title").fill("Geología aplicada")
+    page.get_by_label("Title", exact=True).fill("Geología aplicada")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("already")
-    page.get_by_label("Title").fill("Geología marina")
+    page.get_by_label("Title", exact=True).fill("Geología marina")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Geología marina")
     expect(page.get_by_text("Members only")).to_be_visible()
     expect(page.get_by_role("link", name="Settings")).to_be_visible()
     expect(page.get_by_text("No lectures yet")).to_be_visible()
+
+    # A page asks for its data before the session's answer, and follows that when it comes.
+    held = []
+    page.route("**/api/session", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/courses"):
+        page.get_by_role("link", name="Courses").first.click()
+    page.context.clear_cookies()
+    held[0].fulfill(json=live.visitor.get("/api/session"))
+    expect(page.get_by_role("banner").get_by_role("link", name="Sign in")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Courses")
+    expect(page.get_by_role("button", name="Add a course")).to_have_count(0)

@@ -1,36 +1,19 @@
 import math
-from uuid import uuid4
 
 from playwright.sync_api import expect
 
-from aulari.server.storage import tables
+from tests.server.pages.figures import HOUR, add_hour, add_plays
 from tests.server.pages.windows import barriers, fits
-
-HOUR = 3600
-
-
-def add_hour(connection, course, **track):
-    """A Spanish lecture of an hour, with its transcript."""
-    lecture = {"course_id": course, "title": "An hour", "language": "es", "seconds": HOUR}
-    lecture |= {"targets": [], "has_video": False, "folder": uuid4().hex}
-    added = connection.execute(tables.lectures.insert(), lecture | {"digest": "", "created_at": 0})
-    track |= {"lecture_id": added.inserted_primary_key[0], "language": "es", "updated_at": 0}
-    connection.execute(tables.tracks.insert(), track | {"is_transcript": True})
 
 
 def test_dashboard_shows_the_figures_of_the_chosen_course(live, windows):
     course, unused = live.course(), live.course()
     with live.site.database.write() as connection:
         for rtf in 2, 4, 6:  # RTF = 2·ln(WER), so WER is 2.7, 7.4 and 20.1.
-            error, spent = math.exp(rtf / 2), rtf * HOUR
-            add_hour(
-                connection, course, state="published", measured_error=error, review_seconds=spent
-            )
-        add_hour(connection, course, state="automatic", expected_error=20)
-        played = {"course_id": course, "language": "es"}
-        for subtitles, audience, total in ("", "same", 900), ("en", "other", 300):
-            row = {"subtitles": subtitles, "audience": audience, "total": total}
-            connection.execute(tables.plays.insert(), played | row)
+            review = {"measured_error": math.exp(rtf / 2), "review_seconds": rtf * HOUR}
+            add_hour(connection, course, es={"state": "published", **review})
+        add_hour(connection, course, es={"state": "automatic", "expected_error": 20})
+        add_plays(connection, course, "es", ("", "same", 900), ("en", "other", 300))
     page = windows.open(f"/dashboard?course={course}", live.person("administrator"))
 
     # Saved: 3 × 10 − (2 + 4 + 6). Waiting: the study's 1.17 for Spanish × ln 20.

@@ -125,8 +125,14 @@ def test_a_lecture_is_published_only_as_it_was_shown(windows, live):
     with live.site.database.write() as connection:
         failed = update(tables.jobs).where(tables.jobs.c.lecture_id == lecture)
         connection.execute(failed.values(state="failed", claim=None, message="The disk is full."))
+    page.goto("/?ui=es")
+    failure = page.locator(".processing li", has=page.locator(".failed"))
+    failure.get_by_role("link", name="talk").click()
+    problem = page.locator(".jobs .problem").first
+    expect(problem).to_have_text("El servidor dice, en inglés: The disk is full.")
+    expect(problem.locator("[lang=en]")).to_have_text("The disk is full.")
     page.reload()
-    expect(page.get_by_role("list", name="Jobs")).to_contain_text("The disk is full.")
+    expect(problem).to_have_text("The disk is full.")
     assert barriers(page) == []
 
     button(page, "Remove: Español").click()

@@ -11,7 +11,7 @@ def test_every_text_has_four_languages_with_the_same_placeholders(windows):
     load = (
         "names => Promise.all(names.map(async n => (await import(`/static/texts/${n}`)).default))"
     )
-    files = windows.open("/static/index.html").evaluate(load, names)
+    files = windows.open("/static/icon.svg").evaluate(load, names)
     assert len(files) > 1
     for name, texts in zip(names, files, strict=True):
         for key, text in texts.items():
@@ -36,3 +36,16 @@ def test_no_file_names_another_site_or_turns_text_into_markup():
     assert files
     for path in files:
         assert not forbidden.findall(path.read_text("utf-8").replace(NAMESPACE, "")), path
+
+
+def test_the_shell_preloads_the_modules_that_every_page_needs():
+    needed, waiting = set(), [STATIC / "app.js"]
+    while waiting:
+        module = waiting.pop()
+        names = re.findall(r'from "(.+)";', module.read_text("utf-8"))
+        found = {(module.parent / name).resolve() for name in names} - needed
+        needed |= found
+        waiting += found
+    shell = (STATIC / "index.html").read_text("utf-8")
+    preloaded = re.findall(r'modulepreload" href="/static/(.+?)"', shell)
+    assert {(STATIC / name).resolve() for name in preloaded} == needed

@@ -101,7 +101,7 @@ def test_reviewer_previews_and_another_site_embeds(live, windows, other_site, tm
     for language in "en", "es":
         reviewer.publish(lecture, language)
 
-    page = windows.open("/courses", reviewer, **PHONE)
+    page = windows.open("about:blank", reviewer, **PHONE)
     about, recording = f"/api/lectures/{lecture}", f"**/api/lectures/{lecture}/media"
     early = reviewer.get(about) | {"is_playable": False}
     page.route(f"**{about}", lambda route: route.fulfill(json=early))
@@ -134,6 +134,7 @@ def test_reviewer_previews_and_another_site_embeds(live, windows, other_site, tm
     frame = host.frame_locator("iframe")
     player = frame.locator("video")
     expect(frame.locator("track")).to_have_count(2)
+    assert barriers(host.frames[1]) == []
     assert player.evaluate("v => [v.offsetWidth, v.offsetHeight]") == [640, 360]
     with host.expect_response("**/plays"):
         player.evaluate("v => (v.muted = true, v.playbackRate = 4, v.play())")

@@ -6,6 +6,10 @@ from playwright.sync_api import expect
 from aulari.server.web.calls import COOKIE
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
+# Only the findings leave the page: axe's whole answer is slow to carry over.
+BARRIERS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => impact == "serious" || impact == "critical")
+    .map(({ id, nodes }) => [id, nodes.slice(0, 3).map(({ html }) => html.slice(0, 200))])"""
 
 expect.set_options(timeout=30_000)  # The default of five seconds fails on a busy machine.
 
@@ -52,12 +56,9 @@ class Windows:
 
 def barriers(page):
     """What axe finds serious or critical."""
-    found = Axe().run(page).response["violations"]
-    return [
-        (one["id"], [node["html"][:200] for node in one["nodes"][:3]])
-        for one in found
-        if one["impact"] in ("serious", "critical")
-    ]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ {Axe().axe_script} }}")
+    return page.evaluate(BARRIERS)
 
 
 def fits(page):

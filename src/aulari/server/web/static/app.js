@@ -21,5 +21,6 @@ start([
   ["/jobs", "staff/jobs"],
   ["/dashboard", "dashboard/page"],
   ["/developers", "developers/page"],
-  ["/lectures/:lecture/edit/:language", "editor/page", { frame: "none" }],
+  // It saves the edits that this browser has kept for the account, so it must be sure which.
+  ["/lectures/:lecture/edit/:language", "editor/page", { frame: "none", waitsForSession: true }],
 ]);

@@ -1,16 +1,17 @@
 // Everyone's accounts, for the administrators of the server.
 
+import texts from "../texts/accounts.js";
 import { api, get } from "../core/api.js";
+import { action, asked, pageHeading } from "../core/controls.js";
 import { h, useStyles } from "../core/dom.js";
+import { filterBox } from "../core/filtering.js";
 import { date } from "../core/format.js";
 import { confirmed, field } from "../core/forms.js";
 import { translator } from "../core/language.js";
+import { pagedTable } from "../core/paging.js";
 import { navigate } from "../core/router.js";
 import { session } from "../core/session.js";
 import { toast } from "../core/states.js";
-import { action, asked, pageHeading } from "../staff/controls.js";
-import { filterBox, pagedTable } from "../staff/paging.js";
-import texts from "../texts/accounts.js";
 import { nameField, newPasswordFields, ownerField } from "./fields.js";
 
 const t = translator(texts);

@@ -1,9 +1,9 @@
 // The fields for names and passwords, marked so that password managers understand them.
 
+import texts from "../texts/accounts.js";
 import { h } from "../core/dom.js";
 import { field } from "../core/forms.js";
 import { translator } from "../core/language.js";
-import texts from "../texts/accounts.js";
 
 const t = translator(texts);
 const SHORTEST = 10;

@@ -1,15 +1,16 @@
 // Making and revoking API keys.
 
+import texts from "../texts/accounts-keys.js";
 import { api } from "../core/api.js";
+import { action, card, copyable } from "../core/controls.js";
+import { courseOptions } from "../core/courses.js";
 import { fill, h } from "../core/dom.js";
 import { date } from "../core/format.js";
 import { choice, confirmed, field, form } from "../core/forms.js";
 import { translator } from "../core/language.js";
+import { pagedTable } from "../core/paging.js";
 import { session } from "../core/session.js";
 import { toast } from "../core/states.js";
-import { action, card } from "../staff/controls.js";
-import { pagedTable } from "../staff/paging.js";
-import texts from "../texts/accounts-keys.js";
 
 const t = translator(texts);
 
@@ -21,7 +22,7 @@ export function keysCard(listed, courses) {
   const table = pagedTable(t("keys"), headings, drawRow, () => t("noKeys"));
   const fresh = h("div");
   const label = h("input", { required: true, maxlength: 300, autocomplete: "off" });
-  const course = choice({}, [["", t("anyCourse")], ...courses.map(({ id, title }) => [id, title])]);
+  const course = choice({}, [["", t("anyCourse")], ...courseOptions(courses)]);
 
   function drawRow(key) {
     async function revoke() {
@@ -65,17 +66,6 @@ export function keysCard(listed, courses) {
 }
 
 function shownOnce(value) {
-  const box = h("input", { value, readonly: true, onfocus: () => box.select() });
-  async function copy() {
-    box.select();
-    try {
-      await navigator.clipboard.writeText(value);
-    } catch {
-      // Over plain HTTP there is no `navigator.clipboard`.
-      if (!document.execCommand("copy")) return toast(t("copyByHand"));
-    }
-    toast(t("copied"));
-  }
-  const named = field(t("newKey"), box, t("onlyOnce"));
-  return h(".secret", named, h(".row", action(t("copy"), copy, { look: "primary" })));
+  const box = h("input", { value, readonly: true });
+  return h(".secret", copyable(t("newKey"), box, t("onlyOnce")));
 }

@@ -1,13 +1,13 @@
 // The user's own account: its password and its API keys.
 
+import texts from "../texts/accounts.js";
 import { api, get } from "../core/api.js";
+import { card, pageHeading } from "../core/controls.js";
 import { h, useStyles } from "../core/dom.js";
 import { form } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { session } from "../core/session.js";
 import { toast } from "../core/states.js";
-import { card, pageHeading } from "../staff/controls.js";
-import texts from "../texts/accounts.js";
 import { newPasswordFields, ownerField, passwordField } from "./fields.js";
 import { keysCard } from "./keys.js";
 

@@ -1,11 +1,11 @@
 // The one-time link that makes the first administrator.
 
+import texts from "../texts/accounts.js";
 import { api } from "../core/api.js";
 import { h, useStyles } from "../core/dom.js";
 import { form } from "../core/forms.js";
 import { translator } from "../core/language.js";
-import { navigate, noteAddress, show } from "../core/router.js";
-import texts from "../texts/accounts.js";
+import { enter, noteAddress, show } from "../core/router.js";
 import { nameField, newPasswordFields } from "./fields.js";
 
 const t = translator(texts);
@@ -25,7 +25,7 @@ export default async function ({ signal, setTitle }) {
   async function submit(data) {
     await api("POST", "/setup", { ...Object.fromEntries(data), token });
     sessionStorage.removeItem(TOKEN);
-    await navigate("/", { replace: true });
+    await enter("/");
   }
   const fields = [
     nameField({ autofocus: true, hint: t("nameHint") }),

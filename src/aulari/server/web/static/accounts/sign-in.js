@@ -1,11 +1,11 @@
 // Signing in.
 
+import texts from "../texts/accounts.js";
 import { api } from "../core/api.js";
 import { h, useStyles } from "../core/dom.js";
 import { form } from "../core/forms.js";
 import { translator } from "../core/language.js";
-import { navigate } from "../core/router.js";
-import texts from "../texts/accounts.js";
+import { enter } from "../core/router.js";
 import { nameField, passwordField } from "./fields.js";
 
 const t = translator(texts);
@@ -15,7 +15,7 @@ export default async function ({ query, setTitle }) {
   setTitle(t("signIn"));
   async function submit(data) {
     await api("POST", "/session", Object.fromEntries(data));
-    await navigate(destination(query.get("next") ?? "/"), { replace: true });
+    await enter(destination(query.get("next") ?? "/"));
   }
   return h(
     ".staff.card.stack.door",

@@ -1,4 +1,5 @@
-// Calling the server. A failure is an `ApiError`, whose message is in the interface's language.
+// Calling the server. A failure is an `ApiError`, whose message is in the interface's language
+// unless `isInEnglish`.
 
 import failures from "../texts/failures.js";
 import { language, translator } from "./language.js";
@@ -10,6 +11,7 @@ export class ApiError extends Error {
   constructor(status, body) {
     const isKnown = Object.hasOwn(failures, body.code);
     super(isKnown && (language !== "en" || !body.error) ? t(body.code, body) : body.error);
+    this.isInEnglish = !isKnown;
     this.status = status;
     this.code = body.code;
     this.body = body;

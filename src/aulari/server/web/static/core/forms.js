@@ -1,7 +1,7 @@
 // Labelled fields, forms that show their own failures, and dialogs.
 
 import texts from "../texts/frame.js";
-import { h, newId } from "./dom.js";
+import { fill, h, newId } from "./dom.js";
 import { translator } from "./language.js";
 import { messageOf } from "./states.js";
 
@@ -37,7 +37,7 @@ export function form(submit, ...children) {
     try {
       await submit(new FormData(element, event.submitter));
     } catch (error) {
-      problem.textContent = messageOf(error);
+      fill(problem, messageOf(error));
     } finally {
       element.ariaBusy = "false";
     }

@@ -5,8 +5,10 @@ import { address, api } from "./api.js";
 import { h } from "./dom.js";
 import { choice } from "./forms.js";
 import { LANGUAGES, chooseLanguage, language, translator } from "./language.js";
+import { mayLeave } from "./leaving.js";
+import { navigate } from "./router.js";
 import { atLeast, session } from "./session.js";
-import { messageOf, toast } from "./states.js";
+import { toastFailure } from "./states.js";
 
 const t = translator(texts);
 const HAVE_THEIR_OWN_SEARCH = ["/", "/search"];
@@ -68,11 +70,12 @@ function searchBox(navigate) {
 
 function ownLinks() {
   async function onclick() {
+    if (!(await mayLeave())) return;
     try {
       await api("DELETE", "/session");
       location.assign("/");
     } catch (error) {
-      toast(messageOf(error), { failed: true });
+      toastFailure(error);
     }
   }
   return [

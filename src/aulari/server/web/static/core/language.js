@@ -1,6 +1,6 @@
 // The language of the interface, and texts in it.
 
-import { remembered, remember } from "./storage.js";
+import { remember, remembered } from "./storage.js";
 
 export const LANGUAGES = { en: "English", es: "Español", ca: "Català", eu: "Euskara" };
 

@@ -1,7 +1,8 @@
 // Going from page to page without loading the document again.
 //
-// A page is `default async function ({ params, query, signal, setTitle })`. It returns what goes in
-// `<main>`, with one `<h1>`; what it throws is shown in its place. `signal` aborts when it is left.
+// A page is `default async function ({ params, query, signal, setTitle, beforeLeaving })`. It
+// returns what goes in `<main>`, with one `<h1>`; what it throws is shown in its place. `signal`
+// aborts when it is left, and `beforeLeaving(guard)` has the user asked first: see leaving.js.
 // The body's `data-area` names the page's folder, for style sheets to keep to.
 
 import texts from "../texts/frame.js";
@@ -9,12 +10,14 @@ import { ApiError } from "./api.js";
 import { fill, h } from "./dom.js";
 import { footer, header, signInAddress } from "./frame.js";
 import { language, translator } from "./language.js";
+import { guardLeaving, mayLeave } from "./leaving.js";
 import { loadSession } from "./session.js";
-import { announcer, empty, failure, loading, toasts } from "./states.js";
+import { announcer, empty, failure, loading, messageOf, toasts } from "./states.js";
 
 const t = translator(texts);
 
 let routes, leaving, shown;
+let knowsSession = false;
 
 export function start(table) {
   routes = table.map(([path, module, options = {}]) => {
@@ -28,10 +31,17 @@ export function start(table) {
   show();
 }
 
-export function navigate(address, { replace = false } = {}) {
+export async function navigate(address, { replace = false } = {}) {
+  if (!(await mayLeave())) return;
   history.replaceState({ scrolled: scrollY }, "");
   history[replace ? "replaceState" : "pushState"](null, "", address);
   return show();
+}
+
+/** For after signing in, when the known session is sure to be outdated. */
+export function enter(address) {
+  knowsSession = false;
+  return navigate(address, { replace: true });
 }
 
 /** Changes the address to say what the page now shows, without drawing the page again. */
@@ -68,7 +78,13 @@ async function drawPage(scrolled) {
   // The first header waits for the session, so that it never shows the wrong account.
   if (isFirst) fill(document.body, main);
   else draw();
-  const content = await contentOf(route, signal);
+  // A page starts with the session that is known, and starts again if that proves outdated.
+  const waits = !knowsSession || route?.waitsForSession;
+  const checked = loadSession().then((isChanged) => {
+    knowsSession = true;
+    if (isChanged && !waits && !signal.aborted) drawPage(scrolled);
+  });
+  const content = await contentOf(route, signal, checked, waits);
   if (signal.aborted) return;
   fill(main);
   draw();
@@ -78,24 +94,28 @@ async function drawPage(scrolled) {
   if (wanted || !isFirst) (wanted ?? main).focus({ preventScroll: true });
 }
 
-async function contentOf(route, signal) {
+async function contentOf(route, signal, checked, waits) {
   const setTitle = (title) => {
     if (!signal.aborted) document.title = title ? `${title} · Aulari` : "Aulari";
   };
   const instead = (title, state) => (setTitle(title), [h("h1.unseen", title), state]);
-  try {
-    const [page] = await Promise.all([route && import(`../${route.module}.js`), loadSession()]);
-    if (signal.aborted) return null;
+  async function run() {
+    const [page] = await Promise.all([route && import(`../${route.module}.js`), waits && checked]);
+    signal.throwIfAborted();
     if (!page) throw new ApiError(404, { code: "absent" });
     setTitle();
-    const params = route.pattern.exec(location.pathname).groups ?? {};
-    return await page.default({
-      params,
+    return page.default({
+      params: route.pattern.exec(location.pathname).groups ?? {},
       query: new URLSearchParams(location.search),
       signal,
       setTitle,
+      beforeLeaving: (guard) => guardLeaving(guard, signal),
     });
+  }
+  try {
+    return (await Promise.all([run(), checked]))[0];
   } catch (error) {
+    await Promise.allSettled([checked]);
     if (signal.aborted) return null;
     const target = window === top ? null : "_blank";
     if (error.status === 401) {
@@ -106,7 +126,7 @@ async function contentOf(route, signal) {
       const link = h("a.button", { href: "/", target }, t("home"));
       return instead(
         t("absent"),
-        empty(t("absent"), error.status === 400 ? null : error.message, link),
+        empty(t("absent"), error.status === 400 ? null : messageOf(error), link),
       );
     }
     return instead(

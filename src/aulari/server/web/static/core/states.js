@@ -3,7 +3,7 @@
 import texts from "../texts/frame.js";
 import { ApiError } from "./api.js";
 import { h } from "./dom.js";
-import { translator } from "./language.js";
+import { language, translator } from "./language.js";
 
 const t = translator(texts);
 const TOAST_MS = 5000;
@@ -29,9 +29,18 @@ export function failure(error, retry) {
   );
 }
 
+/** A text or an element. */
 export function messageOf(error) {
-  if (!(error instanceof ApiError)) console.error(error);
-  return error instanceof ApiError ? error.message : t("unexpected");
+  if (error instanceof ApiError)
+    return error.isInEnglish ? inEnglish(error.message) : error.message;
+  console.error(error);
+  return t("unexpected");
+}
+
+/** Words of the server's own, which are never translated. */
+export function inEnglish(text) {
+  if (language === "en") return text;
+  return h("span", t("inEnglish"), " ", h("span", { lang: "en" }, text));
 }
 
 /** For screen readers only. */
@@ -43,4 +52,8 @@ export function toast(message, { failed = false } = {}) {
   const note = h(failed ? ".toast.failed" : ".toast", message);
   toasts.append(note);
   setTimeout(() => note.remove(), failed ? 2 * TOAST_MS : TOAST_MS);
+}
+
+export function toastFailure(error) {
+  if (error.name !== "AbortError") toast(messageOf(error), { failed: true });
 }

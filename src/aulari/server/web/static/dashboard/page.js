@@ -3,14 +3,13 @@
 import frame from "../texts/frame.js";
 import texts from "../texts/dashboard.js";
 import { address, get } from "../core/api.js";
+import { courseOptions, coursesByTitle } from "../core/courses.js";
 import { fill, h, useStyles } from "../core/dom.js";
 import { number, percent } from "../core/format.js";
 import { choice, field } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { noteAddress } from "../core/router.js";
-import { atLeast } from "../core/session.js";
 import { announce, failure } from "../core/states.js";
-import { coursesByTitle } from "../learners/courses.js";
 import {
   hoursSection,
   isPredicted,
@@ -29,13 +28,12 @@ export default async function ({ query, signal, setTitle }) {
   const load = (course) => get("/dashboard", { course }, { signal });
   const [first, courses] = await Promise.all([
     load(query.get("course")),
-    coursesByTitle(signal),
+    coursesByTitle(signal, "administrator"),
     useStyles("dashboard"),
   ]);
-  const own = courses.filter(({ role }) => atLeast("administrator", role));
   const menu = choice({ value: query.get("course") ?? "", onchange }, [
     ["", t("allCourses")],
-    ...own.map(({ id, title }) => [id, title]),
+    ...courseOptions(courses),
   ]);
   const body = h(".stack", figures(first));
 

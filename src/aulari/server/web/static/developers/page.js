@@ -1,9 +1,9 @@
 // The reference of the API, drawn from the server's own description of it.
 
+import texts from "../texts/developers.js";
 import { answerOf } from "../core/api.js";
 import { h, useStyles } from "../core/dom.js";
 import { translator } from "../core/language.js";
-import texts from "../texts/developers.js";
 import { prose, schemaReader } from "./schemas.js";
 
 const t = translator(texts);

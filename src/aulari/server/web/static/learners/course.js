@@ -5,30 +5,33 @@ import texts from "../texts/learners.js";
 import { address, get } from "../core/api.js";
 import { h, useStyles } from "../core/dom.js";
 import { translator } from "../core/language.js";
+import { newestFirst } from "../core/paging.js";
 import { atLeast } from "../core/session.js";
 import { empty } from "../core/states.js";
 import { audienceBadge } from "./courses.js";
 import { lectureCard, lectureRow } from "./lectures.js";
-import { pagedLectures } from "./paging.js";
 import { searchEntrance } from "./words.js";
 
 const t = translator({ ...frame, ...texts });
 
 export default async function ({ params, signal, setTitle }) {
-  const [course] = await Promise.all([
-    get(`/courses/${params.course}`, {}, { signal }),
+  const known = get(`/courses/${params.course}`, {}, { signal });
+  const list = h("ul");
+  async function draw(lecture) {
+    const { role } = await known;
+    return (atLeast("reviewer", role) ? lectureRow : lectureCard)(lecture, { withCourse: false });
+  }
+  const [course, lectures] = await Promise.all([
+    known,
+    newestFirst(list, "/lectures", draw, { course: params.course, size: 24, signal }),
     useStyles("learners"),
   ]);
   setTitle(course.title);
   const isReviewer = atLeast("reviewer", course.role);
-  const lectures = await pagedLectures(
-    h(isReviewer ? "ul.lecture-rows" : "ul.lecture-cards"),
-    (one) => (isReviewer ? lectureRow : lectureCard)(one, { withCourse: false }),
-    { course: course.id, size: 24, signal },
-  );
+  list.className = isReviewer ? "lecture-rows" : "lecture-cards";
   return [
     h(
-      ".titled",
+      ".titles",
       h("a.course-link", { href: "/courses" }, t("courses")),
       h(".row", h("h1", { dir: "auto" }, course.title), audienceBadge(course)),
     ),

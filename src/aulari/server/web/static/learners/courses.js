@@ -2,15 +2,13 @@
 
 import frame from "../texts/frame.js";
 import texts from "../texts/learners.js";
-import { api, get } from "../core/api.js";
+import { addCourseButton, coursesByTitle, firstCourse } from "../core/courses.js";
 import { h, useStyles } from "../core/dom.js";
-import { dialog, field, form } from "../core/forms.js";
+import { folded, searchField } from "../core/filtering.js";
 import { signInAddress } from "../core/frame.js";
-import { locales, translator } from "../core/language.js";
-import { navigate } from "../core/router.js";
+import { translator } from "../core/language.js";
 import { atLeast, session } from "../core/session.js";
 import { empty } from "../core/states.js";
-import { folded, searchField } from "./words.js";
 
 const t = translator({ ...frame, ...texts });
 
@@ -42,25 +40,6 @@ export default async function ({ signal, setTitle }) {
   ];
 }
 
-export async function coursesByTitle(signal) {
-  const { compare } = new Intl.Collator(locales, { numeric: true });
-  return (await get("/courses", {}, { signal })).sort((a, b) => compare(a.title, b.title));
-}
-
-export function addCourseButton() {
-  async function submit(data) {
-    const given = { title: data.get("title"), is_public: data.has("is_public") };
-    await navigate(`/courses/${(await api("POST", "/courses", given)).id}`);
-  }
-  function onclick() {
-    const title = h("input", { name: "title", required: true, pattern: ".*\\S.*", dir: "auto" });
-    const isPublic = h("input", { type: "checkbox", name: "is_public" });
-    const fields = [field(t("title"), title), field(t("public"), isPublic, t("publicHint"))];
-    dialog(t("addCourse"), form(submit, fields, h(".actions", h("button.primary", t("add")))));
-  }
-  return h("button.primary", { type: "button", onclick }, t("addCourse"));
-}
-
 /** Only those who work on a course need to know who else sees it. */
 export function audienceBadge(course) {
   if (!atLeast("reviewer", course.role)) return null;
@@ -74,7 +53,7 @@ function row(course) {
 
 function noCourses() {
   if (session.user?.is_admin) {
-    return empty(t("firstCourse"), t("firstCourseAdvice"), addCourseButton());
+    return firstCourse();
   }
   if (session.user) return empty(t("noCourses"), t("noCoursesAdvice"));
   const signIn = h("a.button.primary", { href: signInAddress() }, t("signIn"));

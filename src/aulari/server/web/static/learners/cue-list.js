@@ -1,8 +1,9 @@
 // A transcript's lines. They follow the recording until the user scrolls, and are one tab stop.
 
 import { fill, h } from "../core/dom.js";
+import { folded } from "../core/filtering.js";
 import { clock } from "../core/format.js";
-import { folded, marked, piecesOf } from "./words.js";
+import { marked, piecesOf } from "./words.js";
 
 /** Browsers land a little short of the time that they were sent to. */
 const SEEK_ERROR = 0.02;

@@ -3,14 +3,14 @@
 import frame from "../texts/frame.js";
 import texts from "../texts/learners.js";
 import { get } from "../core/api.js";
+import { firstCourse } from "../core/courses.js";
 import { fill, h, useStyles } from "../core/dom.js";
 import { signInAddress } from "../core/frame.js";
 import { translator } from "../core/language.js";
+import { newestFirst } from "../core/paging.js";
 import { atLeast, session } from "../core/session.js";
 import { empty } from "../core/states.js";
-import { addCourseButton } from "./courses.js";
 import { lectureCard, lectureRow } from "./lectures.js";
-import { pagedLectures } from "./paging.js";
 import { processing } from "./processing.js";
 import { searchEntrance } from "./words.js";
 
@@ -20,7 +20,7 @@ const WAITING_SHOWN = 6;
 export default async function ({ signal }) {
   const isReviewer = atLeast("reviewer");
   const [newest, work] = await Promise.all([
-    pagedLectures(h("ul.lecture-cards"), (one) => lectureCard(one), { size: 12, signal }),
+    newestFirst(h("ul.lecture-cards"), "/lectures", lectureCard, { size: 12, signal }),
     isReviewer && reviewersWork(signal),
     useStyles("learners"),
   ]);
@@ -45,7 +45,7 @@ async function reviewersWork(signal) {
       waiting.contains(document.activeElement) ||
       waiting.querySelectorAll("li").length > WAITING_SHOWN;
     const query = { state: ["automatic", "in_review"], size: WAITING_SHOWN, signal };
-    const list = await pagedLectures(h("ul.lecture-rows"), (one) => lectureRow(one), query);
+    const list = await newestFirst(h("ul.lecture-rows"), "/lectures", lectureRow, query);
     if (isInUse()) return;
     fill(waiting, list ?? h("p.card.muted", t("nothingWaiting")));
   }
@@ -60,7 +60,7 @@ async function nothingYet(signal) {
   }
   if (!atLeast("reviewer")) return empty(t("noLectures"), t("noLecturesAdvice"));
   if (session.user.is_admin && !(await get("/courses", {}, { signal })).length) {
-    return empty(t("firstCourse"), t("firstCourseAdvice"), addCourseButton());
+    return firstCourse();
   }
   const upload = h("a.button.primary", { href: "/upload" }, t("uploadLecture"));
   return empty(t("noLectures"), t("uploadAdvice"), upload);

@@ -1,6 +1,7 @@
 // A lecture in a list: as a card for learners, and as a row for reviewers.
 
 import texts from "../texts/learners.js";
+import { courseLink } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { clock, languageName } from "../core/format.js";
 import { translator } from "../core/language.js";
@@ -18,20 +19,15 @@ export function editorAddress(lectureId, language) {
   return `/lectures/${lectureId}/edit/${language}`;
 }
 
-export function courseLink(course) {
-  return h("a.course-link", { href: `/courses/${course.id}`, dir: "auto" }, course.title);
-}
-
 export function lectureCard(lecture, { withCourse = true } = {}) {
   const published = lecture.tracks.filter((track) => track.is_published);
   const names = published.map((track) => languageName(track.language));
   return h(
     "li.lecture-card",
     poster(lecture),
-    h(
-      ".about",
-      title(lecture),
-      withCourse && h("p.hint", courseLink(lecture.course)),
+    about(
+      lecture,
+      withCourse,
       names.length
         ? h("p.hint.languages", h("span.unseen", `${t("subtitles")}: `), names.join(" · "))
         : h("p", h("span.badge", t("unpublished"))),
@@ -47,10 +43,9 @@ export function lectureRow(lecture, { withCourse = true } = {}) {
   return h(
     "li.lecture-row",
     poster(lecture),
-    h(
-      ".about",
-      title(lecture),
-      withCourse && h("p.hint", courseLink(lecture.course)),
+    about(
+      lecture,
+      withCourse,
       lecture.tracks.length ? editorLinks(lecture) : h("p.hint", t("noSubtitlesYet")),
     ),
     h("a.button.quiet", manage, t("manage")),
@@ -69,8 +64,13 @@ export function editorLinks(lecture) {
   return h("p.editor-links", lecture.tracks.map(link));
 }
 
-function title(lecture) {
-  return h("h3", { dir: "auto" }, h("a", { href: `/lectures/${lecture.id}` }, lecture.title));
+function about(lecture, withCourse, subtitles) {
+  return h(
+    ".about",
+    h("h3", { dir: "auto" }, h("a", { href: `/lectures/${lecture.id}` }, lecture.title)),
+    withCourse && h("p.hint", courseLink(lecture.course)),
+    subtitles,
+  );
 }
 
 /** Without its image, the box shows the stand-in that is its background. */

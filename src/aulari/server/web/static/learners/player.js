@@ -4,9 +4,9 @@ import frame from "../texts/frame.js";
 import texts from "../texts/watching.js";
 import { api, get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { follow } from "../core/following.js";
 import { translator } from "../core/language.js";
 import { empty } from "../core/states.js";
-import { follow } from "../staff/following.js";
 import { posterAddress } from "./lectures.js";
 import {
   NONE,

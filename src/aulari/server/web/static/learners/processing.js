@@ -1,11 +1,12 @@
-// The lectures whose subtitles are still being made.
+// The lectures whose subtitles are still being made, or whose making has failed.
 
 import texts from "../texts/learners.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { follow, steadyList } from "../core/following.js";
 import { percent } from "../core/format.js";
+import { jobBadge, jobName } from "../core/jobs.js";
 import { translator } from "../core/language.js";
-import { follow, steadyList } from "../staff/following.js";
 
 const t = translator(texts);
 const KINDS = ["prepare", "transcribe", "translate"];
@@ -15,27 +16,29 @@ const MS_BETWEEN_LOOKS = 3000;
 /** A section that keeps itself up to date, and calls `onended` when a job has ended. */
 export async function processing(signal, onended) {
   const list = h("ul.processing");
-  const show = steadyList(list, (job) => job.lecture_id, row);
+  const show = steadyList(list, (job) => job.id, row);
   const noWorker = h("p.notice", t("noWorker"));
   const heading = h(".heading", h("h2", t("processing")), h("a", { href: "/jobs" }, t("allJobs")));
   const section = h("section.stack", heading, noWorker, list);
   let known = [];
 
   async function load() {
-    // Apart, since a long queue would push the running ones off the page.
-    const waiting = await get("/jobs", { state: "waiting" }, { signal });
-    const running = await get("/jobs", { state: "running" }, { signal });
-    const jobs = [...running.jobs, ...waiting.jobs].filter((job) => KINDS.includes(job.kind));
+    // Apart, since a long queue would push the running and the failed ones off the page.
+    const asking = [["waiting", "running"], "running", "failed"];
+    const [unfinished, running, failed] = await Promise.all(
+      asking.map((state) => get("/jobs", { state }, { signal })),
+    );
+    const jobs = [...running.jobs, ...unfinished.jobs].filter((job) => KINDS.includes(job.kind));
     if (known.some((id) => !jobs.some((job) => job.id === id))) await onended();
     known = jobs.map((job) => job.id);
-    return { jobs, workers: running.workers };
+    return { jobs, failed: failed.jobs, workers: running.workers };
   }
 
-  function draw({ jobs, workers }) {
-    const isFirstOfLecture = (job) => job === jobs.find((one) => one.lecture_id === job.lecture_id);
-    show(jobs.filter(isFirstOfLecture).slice(0, MOST_SHOWN));
-    noWorker.hidden = workers > 0;
-    section.hidden = !jobs.length;
+  function draw({ jobs, failed, workers }) {
+    const others = jobs.filter((job) => !failed.some((one) => one.id === job.id));
+    show([...oneForEachLecture(failed), ...oneForEachLecture(others)]);
+    noWorker.hidden = workers > 0 || !jobs.length;
+    section.hidden = !jobs.length && !failed.length;
     return jobs.length && MS_BETWEEN_LOOKS;
   }
 
@@ -43,11 +46,16 @@ export async function processing(signal, onended) {
   return section;
 }
 
+function oneForEachLecture(jobs) {
+  const isFirst = (job) => job === jobs.find((one) => one.lecture_id === job.lecture_id);
+  return jobs.filter(isFirst).slice(0, MOST_SHOWN);
+}
+
 function row(job) {
-  const isRunning = job.state === "running";
+  const progress = job.state === "running" && ` · ${percent(job.progress)}`;
   return h(
     "li",
     h("a", { href: `/lectures/${job.lecture_id}/manage`, dir: "auto" }, job.title),
-    h("span.hint", isRunning ? `${t(job.kind)} · ${percent(job.progress)}` : t("queued")),
+    h("span.row", h("span.hint", jobName(job), progress), jobBadge(job)),
   );
 }

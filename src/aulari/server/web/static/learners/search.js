@@ -3,34 +3,34 @@
 import frame from "../texts/frame.js";
 import texts from "../texts/learners.js";
 import { address, get } from "../core/api.js";
+import { courseLink } from "../core/controls.js";
+import { courseOptions, coursesByTitle } from "../core/courses.js";
 import { fill, h, useStyles } from "../core/dom.js";
+import { searchField } from "../core/filtering.js";
 import { clock, languageName } from "../core/format.js";
 import { choice, field } from "../core/forms.js";
 import { signInAddress } from "../core/frame.js";
 import { translator } from "../core/language.js";
+import { paged } from "../core/paging.js";
 import { noteAddress } from "../core/router.js";
 import { session } from "../core/session.js";
 import { announce, empty, failure } from "../core/states.js";
-import { coursesByTitle } from "./courses.js";
-import { courseLink, editorAddress } from "./lectures.js";
-import { paged } from "./paging.js";
-import { marked, searchField, searchForm } from "./words.js";
+import { editorAddress } from "./lectures.js";
+import { marked, searchForm } from "./words.js";
 
 const t = translator({ ...frame, ...texts });
 const TYPING_MS = 200;
 
 export default async function ({ query, signal, setTitle }) {
-  const [known] = await Promise.all([coursesByTitle(signal), useStyles("learners")]);
   const box = searchField(t("search"), {
     value: query.get("q"),
     autofocus: !query.get("q"),
     oninput,
   });
   const languages = choice({ onchange: search }, [["", t("allLanguages")]]);
-  const courses = choice({ onchange: search }, [
-    ["", t("allCourses")],
-    ...known.map(({ id, title }) => [id, title]),
-  ]);
+  // The course that is asked for stands in for the list, so that the search need not wait for it.
+  const wanted = query.get("course") ?? "";
+  let courses = choice({}, [[wanted]]);
   const output = h(".search-results");
   let typing, asking;
 
@@ -86,12 +86,16 @@ export default async function ({ query, signal, setTitle }) {
   }
 
   [...session.languages, query.get("language") ?? ""].forEach(offer);
-  for (const [name, menu] of Object.entries({ language: languages, course: courses })) {
-    menu.value = query.get(name);
-    if (menu.selectedIndex < 0) menu.value = "";
-  }
+  languages.value = query.get("language");
+  if (languages.selectedIndex < 0) languages.value = "";
   signal.addEventListener("abort", () => asking?.abort());
-  await search();
+  const [known] = await Promise.all([coursesByTitle(signal), search(), useStyles("learners")]);
+  const options = [["", t("allCourses")], ...courseOptions(known)];
+  courses = choice({ value: wanted, onchange: search }, options);
+  if (courses.selectedIndex < 0) {
+    courses.value = "";
+    await search();
+  }
   return h(
     ".search-page.stack",
     h("h1.unseen", t("search")),
@@ -147,6 +151,6 @@ function moments({ lecture_id, language, is_published, moments }) {
   return h(
     ".moments",
     h("h3", languageName(language), " ", !is_published && h("span.badge.in_review", t("inEditor"))),
-    h("ul", moments.map(moment)),
+    h("ul.lines", moments.map(moment)),
   );
 }

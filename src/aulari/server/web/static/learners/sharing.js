@@ -2,9 +2,10 @@
 
 import texts from "../texts/watching.js";
 import { address } from "../core/api.js";
+import { copyable } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { clock } from "../core/format.js";
-import { dialog, field } from "../core/forms.js";
+import { dialog } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { NONE, subtitlesAddress, trackName } from "./subtitles.js";
 
@@ -46,11 +47,7 @@ function offerFiles(lecture) {
         FORMATS.map((format) => link(track, format)),
       ),
     );
-  dialog(
-    t("download"),
-    h("p.hint", t("formats")),
-    h("ul.stack.downloads", lecture.tracks.map(row)),
-  );
+  dialog(t("download"), h("p.hint", t("formats")), h("ul.stack", lecture.tracks.map(row)));
 }
 
 function offerLink(lecture, player) {
@@ -77,21 +74,4 @@ function offerCode(lecture, player) {
 function hindrance(lecture, ifNotPublic) {
   if (!lecture.tracks.some((track) => track.is_published)) return h("p.notice", t("notPublished"));
   return lecture.is_public ? null : h("p.notice", t(ifNotPublic));
-}
-
-function copyable(label, box) {
-  const outcome = h("span.hint", { role: "status" });
-  async function onclick() {
-    try {
-      await navigator.clipboard.writeText(box.value);
-      outcome.textContent = t("copied");
-    } catch {
-      // Over plain HTTP there is no clipboard.
-      box.focus();
-      outcome.textContent = t("copyByHand");
-    }
-  }
-  box.addEventListener("focus", () => box.select());
-  const copy = h("button.primary", { type: "button", onclick }, t("copy"));
-  return [field(label, box), h(".actions", outcome, copy)];
 }

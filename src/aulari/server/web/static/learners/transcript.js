@@ -3,12 +3,12 @@
 import texts from "../texts/watching.js";
 import { ApiError } from "../core/api.js";
 import { fill, h, newId } from "../core/dom.js";
+import { searchField } from "../core/filtering.js";
 import { choice } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { empty, failure, loading } from "../core/states.js";
 import { CueList } from "./cue-list.js";
 import { cueText, subtitlesAddress, trackName } from "./subtitles.js";
-import { searchField } from "./words.js";
 
 const t = translator(texts);
 

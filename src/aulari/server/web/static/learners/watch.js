@@ -3,11 +3,12 @@
 import lists from "../texts/learners.js";
 import texts from "../texts/watching.js";
 import { get } from "../core/api.js";
+import { courseLink } from "../core/controls.js";
 import { h, useStyles } from "../core/dom.js";
 import { choice, field } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { atLeast } from "../core/session.js";
-import { courseLink, editorLinks } from "./lectures.js";
+import { editorLinks } from "./lectures.js";
 import { Player } from "./player.js";
 import { sharingButtons } from "./sharing.js";
 import { NONE, trackName } from "./subtitles.js";
@@ -26,7 +27,7 @@ export default async function ({ params, query, signal, setTitle }) {
   player.media.autoplay = query.has("t");
   return h(
     ".watch",
-    h(".titled", courseLink(lecture.course), h("h1", { dir: "auto" }, lecture.title)),
+    h(".titles", courseLink(lecture.course), h("h1", { dir: "auto" }, lecture.title)),
     player.element,
     h(
       ".under.stack",
@@ -61,7 +62,7 @@ function reviewersTools(lecture) {
   return h(
     "section.tools.card.heading",
     h(
-      ".titled",
+      ".titles",
       h("h2", t("review")),
       lecture.tracks.length ? editorLinks(lecture) : h("p.hint", t("noSubtitlesYet")),
     ),

@@ -3,15 +3,11 @@
 import texts from "../texts/learners.js";
 import { address } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { folded, searchField } from "../core/filtering.js";
 import { translator } from "../core/language.js";
 import { navigate } from "../core/router.js";
 
 const t = translator(texts);
-
-export function searchField(label, attributes = {}) {
-  const names = { "aria-label": label, placeholder: label };
-  return h("input", { type: "search", maxlength: 500, dir: "auto", ...names, ...attributes });
-}
 
 export function searchForm(box, submit) {
   function onsubmit(event) {
@@ -25,14 +21,6 @@ export function searchForm(box, submit) {
 export function searchEntrance(label, course) {
   const box = searchField(label);
   return searchForm(box, () => navigate(address("/search", { q: box.value, course })));
-}
-
-/** Without case and accents. Every letter keeps its place, so that a match can be marked. */
-export function folded(text) {
-  return text.replace(/[A-Z]|\P{ASCII}/gu, (letter) => {
-    const plain = letter.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-    return plain.length === letter.length ? plain : letter;
-  });
 }
 
 /** `text` in pieces, of which every second one is `wanted`, which is folded. */

@@ -1,16 +1,16 @@
 // Suggestions that wait for approval, and the corrections that courses have learnt.
 
-import { address, api, get } from "../core/api.js";
+import texts from "../texts/staff-corrections.js";
+import { address, api } from "../core/api.js";
+import { action, asked, pageHeading, tabs } from "../core/controls.js";
+import { courseOptions, coursesByTitle } from "../core/courses.js";
 import { h, useStyles } from "../core/dom.js";
 import { date, languageName } from "../core/format.js";
 import { choice, field } from "../core/forms.js";
 import { translator } from "../core/language.js";
+import { newestFirst } from "../core/paging.js";
 import { noteAddress } from "../core/router.js";
-import { atLeast } from "../core/session.js";
 import { empty, failure, toast } from "../core/states.js";
-import { paged } from "../learners/paging.js";
-import texts from "../texts/staff-corrections.js";
-import { action, asked, pageHeading, tabs } from "./controls.js";
 
 const t = translator(texts);
 const STATUSES = ["waiting", "learnt", "rejected"];
@@ -18,10 +18,14 @@ const PAGE = 50;
 
 export default async function ({ query, signal, setTitle }) {
   const status = STATUSES.find((one) => one === query.get("status")) ?? "waiting";
-  const [all] = await Promise.all([get("/courses", {}, { signal }), useStyles("staff")]);
-  const courses = all.filter((course) => atLeast("reviewer", course.role));
-  const wanted = courses.find(({ id }) => String(id) === query.get("course"))?.id ?? "";
-  const options = [["", t("allCourses")], ...courses.map(({ id, title }) => [id, title])];
+  const wanted = query.get("course") ?? "";
+  const known = coursesByTitle(signal, "reviewer");
+  const [courses, first] = await Promise.all([
+    known,
+    listing({ course: wanted, status }, known, signal),
+    useStyles("staff"),
+  ]);
+  const options = [["", t("allCourses")], ...courseOptions(courses)];
   const filter = choice({ value: wanted, onchange, "aria-label": t("course") }, options);
   const statusTabs = () =>
     tabs(
@@ -32,7 +36,7 @@ export default async function ({ query, signal, setTitle }) {
         one === status,
       ]),
     );
-  const [bar, place] = [h(".heading", statusTabs(), filter), h(".card")];
+  const [bar, place] = [h(".heading", statusTabs(), filter), h(".card", first)];
 
   async function onchange() {
     const course = filter.value;
@@ -44,7 +48,6 @@ export default async function ({ query, signal, setTitle }) {
     if (course === filter.value) place.replaceChildren(shown);
   }
 
-  place.append(await listing({ course: wanted, status }, courses, signal));
   setTitle(t("corrections"));
   return h(
     ".staff.stack.medium",
@@ -57,24 +60,16 @@ export default async function ({ query, signal, setTitle }) {
 async function listing(query, courses, signal) {
   const list = h("ul.rows.corrections", { "aria-label": t(query.status), tabindex: -1 });
   const nothing = empty(t(`${query.status}None`));
-  let before, hasMore;
-
-  async function addPage() {
-    const found = await get("/corrections", { ...query, before, limit: PAGE + 1 }, { signal });
-    const shown = found.slice(0, PAGE);
-    const added = shown.map((correction) => row(correction, courses, gone));
-    list.append(...added);
-    [before, hasMore] = [shown.at(-1)?.id, found.length > PAGE];
-    return { added, hasMore };
-  }
 
   function gone(item) {
     (item.nextSibling ?? item.previousSibling ?? list).focus();
     item.remove();
-    if (!list.children.length && !hasMore) list.after(nothing);
+    if (!list.children.length && shown.querySelector(".more").hidden) list.after(nothing);
   }
 
-  return (await paged(list, addPage)) ?? nothing;
+  const draw = async (correction) => row(correction, await courses, gone);
+  const shown = await newestFirst(list, "/corrections", draw, { ...query, size: PAGE, signal });
+  return shown ?? nothing;
 }
 
 function row(correction, courses, gone) {
@@ -82,7 +77,7 @@ function row(correction, courses, gone) {
   const send = (decision) => api("PATCH", `/corrections/${correction.id}`, decision);
 
   function learnWhere() {
-    const options = [["", ""], ...courses.map(({ id, title }) => [id, title])];
+    const options = [["", ""], ...courseOptions(courses)];
     const which = choice({ required: true }, options);
     const submit = () => send({ status: "learnt", course_id: Number(which.value) });
     return asked(t("whichCourse"), t("approve"), submit, field(t("course"), which, t("whichHint")));

@@ -1,14 +1,15 @@
 // A course's settings.
 
+import texts from "../texts/staff-course.js";
 import { api, get } from "../core/api.js";
+import { action, card, languageBoxes, pageHeading } from "../core/controls.js";
+import { courseFields, courseValues } from "../core/courses.js";
 import { h, useStyles } from "../core/dom.js";
 import { choice, confirmed, field, form } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { navigate } from "../core/router.js";
 import { session } from "../core/session.js";
 import { toast } from "../core/states.js";
-import texts from "../texts/staff-course.js";
-import { action, card, languageBoxes, pageHeading, titleBox } from "./controls.js";
 import { membersCard } from "./members.js";
 
 const t = translator(texts);
@@ -41,8 +42,7 @@ function general(course, saved) {
   // Only what was changed is sent, so a page left open undoes nothing that others did meanwhile.
   async function submit(data) {
     const values = {
-      title: data.get("title"),
-      is_public: data.has("is_public"),
+      ...courseValues(data),
       languages: data.getAll("languages"),
       norm: data.get("norm"),
     };
@@ -56,12 +56,7 @@ function general(course, saved) {
     toast(t("saved"));
   }
   const fields = () => [
-    field(t("title"), titleBox(course.title)),
-    field(
-      t("public"),
-      h("input", { type: "checkbox", name: "is_public", checked: course.is_public }),
-      t("publicHint"),
-    ),
+    ...courseFields(course),
     languageBoxes(t("languages"), course.languages),
     field(t("norm"), choice({ name: "norm", value: course.norm }, NORMS), t("normHint")),
     h(".row", h("button.primary", t("save"))),

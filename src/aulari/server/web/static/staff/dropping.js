@@ -1,10 +1,10 @@
 // The place where files and folders are dropped or chosen.
 
+import texts from "../texts/staff-upload.js";
+import { action } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { translator } from "../core/language.js";
 import { messageOf, toast } from "../core/states.js";
-import texts from "../texts/staff-upload.js";
-import { action } from "./controls.js";
 
 const t = translator(texts);
 

@@ -1,17 +1,17 @@
 // A course's glossary: its terms by language, and the names that stay as they are.
 
+import texts from "../texts/staff-glossary.js";
 import { api, get } from "../core/api.js";
+import { action, asked, pageHeading } from "../core/controls.js";
 import { fill, h, useStyles } from "../core/dom.js";
+import { filterBox } from "../core/filtering.js";
 import { languageName } from "../core/format.js";
 import { confirmed, field } from "../core/forms.js";
 import { translator } from "../core/language.js";
+import { pagedTable } from "../core/paging.js";
 import { session } from "../core/session.js";
 import { toast } from "../core/states.js";
-import texts from "../texts/staff-glossary.js";
-import { action, asked, pageHeading } from "./controls.js";
 import { Draft } from "./glossary-draft.js";
-import { guardLeaving } from "./leaving.js";
-import { filterBox, pagedTable } from "./paging.js";
 
 const t = translator(texts);
 /** By address, the edits on pages that the browser left without asking. */
@@ -19,7 +19,7 @@ const leftBehind = new Map();
 
 addEventListener("beforeunload", (event) => leftBehind.size && event.preventDefault());
 
-export default async function ({ params, signal, setTitle }) {
+export default async function ({ params, signal, setTitle, beforeLeaving }) {
   const path = `/courses/${params.course}/glossary`;
   const [course, stored] = await Promise.all([
     get(`/courses/${params.course}`, {}, { signal }),
@@ -109,7 +109,7 @@ export default async function ({ params, signal, setTitle }) {
     toast(t("leftBehind"), { failed: true });
   }
 
-  guardLeaving({ isAtRisk: () => draft.isChanged, warning: t("loss"), signal, onForced });
+  beforeLeaving({ isAtRisk: () => draft.isChanged, warning: t("loss"), onForced });
   const saving = action(t("save"), save, { look: "primary" });
   draw();
   return h(

@@ -1,23 +1,16 @@
 // Jobs with their progress, and the buttons that cancel and retry them.
 
+import texts from "../texts/jobs.js";
 import { api } from "../core/api.js";
+import { action } from "../core/controls.js";
 import { h } from "../core/dom.js";
-import { date, languageName, percent } from "../core/format.js";
+import { steadyList } from "../core/following.js";
+import { date, percent } from "../core/format.js";
+import { isUnfinished, jobBadge, jobName } from "../core/jobs.js";
 import { translator } from "../core/language.js";
-import { announce } from "../core/states.js";
-import texts from "../texts/staff-jobs.js";
-import { action } from "./controls.js";
-import { steadyList } from "./following.js";
+import { announce, inEnglish } from "../core/states.js";
 
 const t = translator(texts);
-
-export function isUnfinished(job) {
-  return job.state === "waiting" || job.state === "running";
-}
-
-export function jobName(job) {
-  return job.language ? `${t(job.kind)} · ${languageName(job.language)}` : t(job.kind);
-}
 
 /** Tells a screen reader, in one message, of the jobs that have ended between two looks. */
 export function announceEnded(before, now) {
@@ -50,7 +43,7 @@ export function jobList(changed, { withLectures = false } = {}) {
         withLectures && h("a", { href, dir: "auto" }, job.title),
         h("span", name, withLectures && h("span.hint", ` · ${date(job.updated_at)}`)),
       ),
-      h(`span.badge.${job.state}`, t(job.state)),
+      jobBadge(job),
       job.state !== "done" && button(isUnfinished(job) ? "cancel" : "retry"),
       job.state === "running" &&
         h(
@@ -58,8 +51,7 @@ export function jobList(changed, { withLectures = false } = {}) {
           h("progress", { "aria-label": about }),
           h("span.hint", { "aria-hidden": true }),
         ),
-      job.message &&
-        h(job.state === "failed" ? "p.problem" : "p.notice", { lang: "en" }, job.message),
+      job.message && h(job.state === "failed" ? "p.problem" : "p.notice", inEnglish(job.message)),
     );
   }
 

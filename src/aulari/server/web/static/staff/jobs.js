@@ -1,13 +1,14 @@
 // The jobs of the courses that the user reviews.
 
+import texts from "../texts/jobs.js";
 import { address, get } from "../core/api.js";
+import { pageHeading, tabs } from "../core/controls.js";
 import { fill, h, useStyles } from "../core/dom.js";
+import { follow, steadyList } from "../core/following.js";
+import { isUnfinished } from "../core/jobs.js";
 import { translator } from "../core/language.js";
 import { empty } from "../core/states.js";
-import texts from "../texts/staff-jobs.js";
-import { pageHeading, tabs } from "./controls.js";
-import { follow, steadyList } from "./following.js";
-import { isUnfinished, jobList, noWorkerNotice } from "./job-list.js";
+import { jobList, noWorkerNotice } from "./job-list.js";
 
 const t = translator(texts);
 const STATES = ["running", "failed", "waiting", "cancelled", "done"];

@@ -1,17 +1,18 @@
 // One lecture's way from its upload to its publication.
 
+import texts from "../texts/staff-lecture.js";
 import { api, get } from "../core/api.js";
+import { action, asked, card, pageHeading, titleBox } from "../core/controls.js";
 import { h, useStyles } from "../core/dom.js";
+import { follow, steadyList } from "../core/following.js";
 import { clock, date, languageName } from "../core/format.js";
 import { choice, confirmed, field } from "../core/forms.js";
+import { isUnfinished } from "../core/jobs.js";
 import { translator } from "../core/language.js";
 import { navigate } from "../core/router.js";
-import { atLeast, session } from "../core/session.js";
+import { atLeast, requireRole, session } from "../core/session.js";
 import { empty, toast } from "../core/states.js";
-import texts from "../texts/staff-lecture.js";
-import { action, asked, card, pageHeading, requireRole, titleBox } from "./controls.js";
-import { follow, steadyList } from "./following.js";
-import { announceEnded, isUnfinished, jobList, noWorkerNotice } from "./job-list.js";
+import { announceEnded, jobList, noWorkerNotice } from "./job-list.js";
 import { trackCard, uploadSubtitles } from "./track.js";
 
 const t = translator(texts);

@@ -1,15 +1,16 @@
 // Who belongs to a course, and in which role.
 
+import texts from "../texts/staff-course.js";
 import { api, get } from "../core/api.js";
+import { action, card } from "../core/controls.js";
 import { h } from "../core/dom.js";
+import { filterBox } from "../core/filtering.js";
 import { choice, confirmed, field, form } from "../core/forms.js";
 import { translator } from "../core/language.js";
+import { pagedTable } from "../core/paging.js";
 import { navigate } from "../core/router.js";
 import { session } from "../core/session.js";
-import { messageOf, toast } from "../core/states.js";
-import texts from "../texts/staff-course.js";
-import { action, card } from "./controls.js";
-import { filterBox, pagedTable } from "./paging.js";
+import { toast, toastFailure } from "../core/states.js";
 
 const t = translator(texts);
 const ROLES = ["viewer", "reviewer", "administrator"];
@@ -67,7 +68,7 @@ export function membersCard(coursePath, members) {
         if (wanted === member.role) return;
         if (await setRole(member.name, wanted)) return (member.role = wanted);
       } catch (error) {
-        toast(messageOf(error), { failed: true });
+        toastFailure(error);
       }
       select.value = member.role;
     }

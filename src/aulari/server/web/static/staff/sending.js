@@ -1,13 +1,13 @@
 // One recording on its way to the server, and its row in the list.
 
+import texts from "../texts/staff-upload.js";
 import { answerOf } from "../core/api.js";
+import { action } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { languageName } from "../core/format.js";
 import { locales, translator } from "../core/language.js";
 import { session } from "../core/session.js";
 import { messageOf } from "../core/states.js";
-import texts from "../texts/staff-upload.js";
-import { action } from "./controls.js";
 import { extension, stem } from "./pairing.js";
 
 const t = translator(texts);

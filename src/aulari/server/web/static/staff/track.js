@@ -1,6 +1,8 @@
 // One language of a lecture: where it stands, and what can be done with it.
 
+import texts from "../texts/staff-lecture.js";
 import { api } from "../core/api.js";
+import { action, asked } from "../core/controls.js";
 import { h, newId } from "../core/dom.js";
 import { clock, date, languageName, percent } from "../core/format.js";
 import { choice, confirmed, dialog, field } from "../core/forms.js";
@@ -8,8 +10,6 @@ import { translator } from "../core/language.js";
 import { atLeast, session } from "../core/session.js";
 import { announce, toast } from "../core/states.js";
 import { STATES, stateName } from "../core/tracks.js";
-import texts from "../texts/staff-lecture.js";
-import { action, asked } from "./controls.js";
 import { SUBTITLES } from "./pairing.js";
 
 const t = translator(texts);
@@ -112,7 +112,9 @@ function notices(track) {
 
 function facts(track) {
   const [error, key] =
-    track.measured_error === null ? [track.expected_error, "expectedError"] : [track.measured_error, "measuredError"];
+    track.measured_error === null
+      ? [track.expected_error, "expectedError"]
+      : [track.measured_error, "measuredError"];
   const measure = track.is_transcript ? "WER" : "TER";
   const pairs = [
     [t("lastEdit"), [track.updated_by, date(track.updated_at)].filter(Boolean).join(" · ")],

@@ -1,10 +1,10 @@
 // The files that were chosen, as the lectures that they will make.
 
+import texts from "../texts/staff-upload.js";
 import { fill, h } from "../core/dom.js";
+import { steadyList } from "../core/following.js";
 import { translator } from "../core/language.js";
 import { announce } from "../core/states.js";
-import texts from "../texts/staff-upload.js";
-import { steadyList } from "./following.js";
 import { isRecording, paired } from "./pairing.js";
 import { Sending } from "./sending.js";
 

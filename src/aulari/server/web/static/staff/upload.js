@@ -1,25 +1,17 @@
 // Uploading recordings to a course, one after the other.
 
-import { address, api, get } from "../core/api.js";
+import texts from "../texts/staff-upload.js";
+import { address } from "../core/api.js";
+import { action, card, languageBoxes, pageHeading } from "../core/controls.js";
+import { askForCourse, courseOptions, coursesByTitle, firstCourse } from "../core/courses.js";
 import { fill, h, useStyles } from "../core/dom.js";
 import { languageName } from "../core/format.js";
-import { choice, field, form } from "../core/forms.js";
+import { choice, field } from "../core/forms.js";
 import { translator } from "../core/language.js";
 import { navigate, noteAddress } from "../core/router.js";
-import { atLeast, session } from "../core/session.js";
+import { requireRole, session } from "../core/session.js";
 import { toast } from "../core/states.js";
-import texts from "../texts/staff-upload.js";
-import {
-  action,
-  asked,
-  card,
-  languageBoxes,
-  pageHeading,
-  requireRole,
-  titleBox,
-} from "./controls.js";
 import { dropZone } from "./dropping.js";
-import { guardLeaving } from "./leaving.js";
 import { size } from "./sending.js";
 import { uploadList } from "./upload-list.js";
 
@@ -27,33 +19,21 @@ const t = translator(texts);
 /** The next recording would fail in the same way: no connection, session, allowance or disk. */
 const HOPELESS = [0, 401, 429, 507];
 
-export default async function ({ query, signal, setTitle }) {
+export default async function ({ query, signal, setTitle, beforeLeaving }) {
   requireRole("reviewer");
-  const [all] = await Promise.all([
-    get("/courses", {}, { signal }),
+  const [courses] = await Promise.all([
+    coursesByTitle(signal, "reviewer"),
     useStyles("staff"),
     useStyles("staff-upload"),
   ]);
-  const courses = all.filter((course) => atLeast("reviewer", course.role));
   setTitle(t("title"));
-  const content = courses.length ? uploader(courses, query.get("course"), signal) : firstCourse();
+  const content = courses.length
+    ? uploader(courses, query.get("course"), signal, beforeLeaving)
+    : firstCourse((course) => address("/upload", { course }));
   return h(".staff.stack.narrow", pageHeading(t("title"), { lead: t("lead") }), content);
 }
 
-function addCourse(data) {
-  return api("POST", "/courses", { title: data.get("title") });
-}
-
-function firstCourse() {
-  async function submit(data) {
-    const { id } = await addCourse(data);
-    await navigate(address("/upload", { course: id }), { replace: true });
-  }
-  const fields = [field(t("courseTitle"), titleBox()), h(".row", h("button.primary", t("create")))];
-  return card(t("firstCourse"), h("p.muted", t("firstCourseAdvice")), form(submit, fields));
-}
-
-function uploader(courses, wanted, signal) {
+function uploader(courses, wanted, signal, beforeLeaving) {
   let isRunning = false;
   const list = uploadList(update);
   const settings = settingsOf(courses, wanted);
@@ -109,10 +89,9 @@ function uploader(courses, wanted, signal) {
     if (hadFocus) outcome.focus();
   }
 
-  guardLeaving({
+  beforeLeaving({
     isAtRisk: () => isRunning,
     warning: t("leaving"),
-    signal,
     onForced: () => toast(t("stopped"), { failed: true }),
   });
   signal.addEventListener("abort", () => list.all().forEach((one) => one.cancel()));
@@ -129,7 +108,7 @@ function uploader(courses, wanted, signal) {
 
 /** What holds for all the recordings. */
 function settingsOf(courses, wanted) {
-  const options = courses.map(({ id, title }) => [id, title]);
+  const options = courseOptions(courses);
   const isKnown = courses.some(({ id }) => String(id) === wanted);
   const blank = courses.length > 1 && !isKnown ? [["", t("choose")]] : [];
   const course = choice(
@@ -171,12 +150,7 @@ function settingsOf(courses, wanted) {
   }
 
   async function newCourse() {
-    const made = await asked(
-      t("newCourse"),
-      t("create"),
-      addCourse,
-      field(t("courseTitle"), titleBox()),
-    );
+    const made = await askForCourse();
     if (!made) return;
     courses.push(made);
     course.append(h("option", { value: made.id, selected: true }, made.title));

@@ -44,19 +44,6 @@ export default {
     ca: "Copia-la ara. Només es mostra aquesta vegada.",
     eu: "Kopiatu orain. Oraingoan bakarrik erakusten da.",
   },
-  copy: { en: "Copy", es: "Copiar", ca: "Copia", eu: "Kopiatu" },
-  copied: {
-    en: "The key is copied.",
-    es: "Se ha copiado la clave.",
-    ca: "S'ha copiat la clau.",
-    eu: "Gakoa kopiatu da.",
-  },
-  copyByHand: {
-    en: "The browser did not copy it. It is selected, so copy it yourself.",
-    es: "El navegador no la ha copiado. Está seleccionada: cópiala tú.",
-    ca: "El navegador no l'ha copiada. Està seleccionada: copia-la tu.",
-    eu: "Nabigatzaileak ez du kopiatu. Hautatuta dago: kopiatu zeuk.",
-  },
   revoke: { en: "Revoke", es: "Revocar", ca: "Revoca", eu: "Baliogabetu" },
   revokeTitle: {
     en: "Revoke “{label}”?",

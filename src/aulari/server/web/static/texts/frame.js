@@ -70,4 +70,17 @@ export default {
   in_review: { en: "In review", es: "En revisión", ca: "En revisió", eu: "Berrikusten" },
   reviewed: { en: "Reviewed", es: "Revisado", ca: "Revisat", eu: "Berrikusita" },
   published: { en: "Published", es: "Publicado", ca: "Publicat", eu: "Argitaratuta" },
+  leaveTitle: {
+    en: "Leave this page?",
+    es: "¿Salir de esta página?",
+    ca: "Vols sortir d'aquesta pàgina?",
+    eu: "Orri honetatik irten?",
+  },
+  leave: { en: "Leave", es: "Salir", ca: "Surt", eu: "Irten" },
+  inEnglish: {
+    en: "The server says:",
+    es: "El servidor dice, en inglés:",
+    ca: "El servidor diu, en anglès:",
+    eu: "Zerbitzariak hau dio, ingelesez:",
+  },
 };

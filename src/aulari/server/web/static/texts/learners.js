@@ -15,7 +15,6 @@ export default {
     eu: "Bilatu eskoletan esaten dena, haien edozein hizkuntzatan.",
   },
   find: { en: "Search", es: "Buscar", ca: "Cerca", eu: "Bilatu" },
-  more: { en: "Show more", es: "Mostrar más", ca: "Mostra'n més", eu: "Erakutsi gehiago" },
   lectures: { en: "Lectures", es: "Clases", ca: "Classes", eu: "Eskolak" },
   newest: {
     en: "Newest lectures",
@@ -52,20 +51,6 @@ export default {
   },
   processing: { en: "Being processed", es: "En proceso", ca: "En procés", eu: "Prozesatzen" },
   allJobs: { en: "All jobs", es: "Todas las tareas", ca: "Totes les tasques", eu: "Ataza guztiak" },
-  queued: { en: "In the queue", es: "En cola", ca: "A la cua", eu: "Ilaran" },
-  prepare: {
-    en: "Preparing the recording",
-    es: "Preparando la grabación",
-    ca: "S'està preparant l'enregistrament",
-    eu: "Grabazioa prestatzen",
-  },
-  transcribe: {
-    en: "Transcribing",
-    es: "Transcribiendo",
-    ca: "S'està transcrivint",
-    eu: "Transkribatzen",
-  },
-  translate: { en: "Translating", es: "Traduciendo", ca: "S'està traduint", eu: "Itzultzen" },
   noWorker: {
     en: "No worker is running, so these wait. Tell the server's administrator.",
     es: "No hay ningún proceso de trabajo en marcha, así que esperan. Avisa a quien administra el servidor.",
@@ -107,33 +92,6 @@ export default {
     es: "Sube una grabación. Aulari la transcribe y la traduce, y tú la revisas y la publicas.",
     ca: "Puja un enregistrament. Aulari el transcriu i el tradueix, i tu el revises i el publiques.",
     eu: "Igo grabazio bat. Aularik transkribatu eta itzuli egiten du, eta zuk berrikusi eta argitaratu.",
-  },
-  firstCourse: {
-    en: "Start with a course",
-    es: "Empieza con un curso",
-    ca: "Comença amb un curs",
-    eu: "Hasi ikastaro batekin",
-  },
-  firstCourseAdvice: {
-    en: "Every lecture belongs to a course. Add one, then upload its first recording.",
-    es: "Cada clase pertenece a un curso. Añade uno y sube después su primera grabación.",
-    ca: "Cada classe pertany a un curs. Afegeix-ne un i després puja'n el primer enregistrament.",
-    eu: "Eskola bakoitza ikastaro batekoa da. Gehitu bat, eta igo gero haren lehen grabazioa.",
-  },
-  addCourse: {
-    en: "Add a course",
-    es: "Añadir un curso",
-    ca: "Afegeix un curs",
-    eu: "Gehitu ikastaro bat",
-  },
-  add: { en: "Add", es: "Añadir", ca: "Afegeix", eu: "Gehitu" },
-  title: { en: "Title", es: "Título", ca: "Títol", eu: "Izenburua" },
-  public: { en: "Public", es: "Público", ca: "Públic", eu: "Publikoa" },
-  publicHint: {
-    en: "Anyone may watch and search its published lectures, without an account.",
-    es: "Cualquiera puede ver y buscar sus clases publicadas, sin cuenta.",
-    ca: "Tothom en pot veure i cercar les classes publicades, sense compte.",
-    eu: "Edonork ikus eta bila ditzake argitaratutako eskolak, konturik gabe.",
   },
   members: { en: "Members only", es: "Solo miembros", ca: "Només membres", eu: "Kideak soilik" },
   filterCourses: {
@@ -242,4 +200,5 @@ export default {
     ca: "Sense publicar: obre l'editor",
     eu: "Argitaratu gabe: editorean",
   },
+  public: { en: "Public", es: "Público", ca: "Públic", eu: "Publikoa" },
 };

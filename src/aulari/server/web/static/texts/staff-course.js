@@ -9,14 +9,6 @@ export default {
     eu: "Ikastaroaren ezarpenak",
   },
   general: { en: "General", es: "General", ca: "General", eu: "Orokorra" },
-  title: { en: "Title", es: "Título", ca: "Títol", eu: "Izenburua" },
-  public: { en: "Public course", es: "Curso público", ca: "Curs públic", eu: "Ikastaro publikoa" },
-  publicHint: {
-    en: "Anyone who can reach this server, with no account, can watch, search, download and embed its published lectures. Drafts, the glossary and the list of members stay private.",
-    es: "Cualquiera que llegue a este servidor, sin cuenta, puede ver, buscar, descargar e insertar sus clases publicadas. Los borradores, el glosario y la lista de miembros siguen siendo privados.",
-    ca: "Tothom qui arribi a aquest servidor, sense compte, pot veure, cercar, baixar i inserir les classes publicades. Els esborranys, el glossari i la llista de membres continuen sent privats.",
-    eu: "Zerbitzari honetara iristen den edonork, konturik gabe, argitaratutako eskolak ikusi, bilatu, deskargatu eta txertatu ditzake. Zirriborroak, glosarioa eta kideen zerrenda pribatuak dira beti.",
-  },
   languages: {
     en: "Translate new lectures into",
     es: "Traducir las clases nuevas a",

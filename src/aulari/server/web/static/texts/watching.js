@@ -139,14 +139,6 @@ export default {
     ca: "Només funciona per als altres quan hi ha un idioma publicat, i per a qui no n'és membre, només si el curs és públic.",
     eu: "Hizkuntzaren bat argitaratuta dagoenean bakarrik dabil besteentzat, eta kide ez direnentzat, ikastaroa publikoa bada bakarrik.",
   },
-  copy: { en: "Copy", es: "Copiar", ca: "Copia", eu: "Kopiatu" },
-  copied: { en: "Copied", es: "Copiado", ca: "S'ha copiat", eu: "Kopiatu da" },
-  copyByHand: {
-    en: "It is selected. Copy it from there.",
-    es: "Está seleccionado. Cópialo desde ahí.",
-    ca: "Està seleccionat. Copia'l des d'allà.",
-    eu: "Hautatuta dago. Kopiatu handik.",
-  },
   openInAulari: {
     en: "Open in Aulari",
     es: "Abrir en Aulari",

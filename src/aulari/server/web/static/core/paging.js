@@ -1,13 +1,43 @@
-// A table that shows a long list one page at a time, and the box that filters it.
+// Long lists: those that grow by a page from the server, and tables that turn their pages.
 
-import { fill, h } from "../core/dom.js";
-import { translator } from "../core/language.js";
-import { folded } from "../learners/words.js";
-import texts from "../texts/staff.js";
+import texts from "../texts/controls.js";
+import { get } from "./api.js";
 import { action } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { translator } from "./language.js";
 
 const t = translator(texts);
 const PAGE = 50;
+
+/**
+ * Resolves to `list` with its first page and a button for more, or to null if it is empty.
+ * `addPage()` adds to `list`, and resolves to `{ added, hasMore }`: the new elements.
+ */
+export async function paged(list, addPage) {
+  const first = await addPage();
+  if (!first.added.length) return null;
+  async function showMore() {
+    const { added, hasMore } = await addPage();
+    added[0]?.querySelector("a, button")?.focus();
+    more.hidden = !hasMore;
+  }
+  const more = action(t("more"), showMore, { look: "more" });
+  more.hidden = !first.hasMore;
+  return h(".stack", list, more);
+}
+
+/** `paged` for what the API lists at `path`. `draw` may wait for what loads beside that. */
+export function newestFirst(list, path, draw, { size, signal, ...query }) {
+  let before;
+  return paged(list, async () => {
+    const found = await get(path, { ...query, before, limit: size + 1 }, { signal });
+    const shown = found.slice(0, size);
+    const added = await Promise.all(shown.map((one) => draw(one)));
+    before = shown.at(-1)?.id;
+    list.append(...added);
+    return { added, hasMore: found.length > size };
+  });
+}
 
 /** `drawRow(item, position)` makes a row. `show` stays on the page, unless it is given one. */
 export function pagedTable(label, headings, drawRow, nothing) {
@@ -47,14 +77,4 @@ export function pagedTable(label, headings, drawRow, nothing) {
   }
 
   return { element, body, show, pageSize: PAGE, page: () => page };
-}
-
-/** `matcher()` gives a test for texts, which ignores case and accents. */
-export function filterBox(label, oninput) {
-  const box = h("input", { type: "search", "aria-label": label, placeholder: label, oninput });
-  const matcher = () => {
-    const wanted = folded(box.value.trim());
-    return (text) => !wanted || folded(text).includes(wanted);
-  };
-  return { box, matcher };
 }

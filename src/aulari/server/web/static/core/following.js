@@ -1,7 +1,7 @@
 // Following what changes on the server, without disturbing whoever is using the page.
 
-import { h } from "../core/dom.js";
-import { messageOf } from "../core/states.js";
+import { fill, h } from "./dom.js";
+import { messageOf } from "./states.js";
 
 const MS_AFTER_A_FAILURE = 5000;
 
@@ -29,8 +29,8 @@ export function follow(first, load, draw, signal) {
       wait(draw(data));
     } catch (error) {
       if (turn !== latest || signal.aborted) return;
-      const message = messageOf(error);
-      if (problem.textContent !== message) problem.textContent = message;
+      const message = h("span", messageOf(error));
+      if (problem.textContent !== message.textContent) fill(problem, message);
       wait(error.status >= 400 && error.status < 500 ? 0 : MS_AFTER_A_FAILURE);
     }
   }

@@ -1,21 +1,14 @@
-// The controls that the pages of the staff and of accounts are made of.
+// The controls that pages are made of.
 
-import { ApiError } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { languageName } from "../core/format.js";
-import { dialog, field, form } from "../core/forms.js";
-import { translator } from "../core/language.js";
-import { atLeast, session } from "../core/session.js";
-import { messageOf, toast } from "../core/states.js";
-import texts from "../texts/staff.js";
+import texts from "../texts/controls.js";
+import { h } from "./dom.js";
+import { languageName } from "./format.js";
+import { dialog, field, form } from "./forms.js";
+import { translator } from "./language.js";
+import { session } from "./session.js";
+import { toastFailure } from "./states.js";
 
 const t = translator(texts);
-
-/** Throws what the server would. By default `role` is the user's highest in any course. */
-export function requireRole(wanted, role) {
-  if (!session.user) throw new ApiError(401, { code: "sign_in" });
-  if (!atLeast(wanted, role)) throw new ApiError(403, { code: "role" });
-}
 
 /**
  * A button that does one thing at a time and shows its failure. `about` tells it from its like in
@@ -31,7 +24,7 @@ export function action(label, work, { look, about } = {}) {
     try {
       await work();
     } catch (error) {
-      toast(messageOf(error), { failed: true });
+      toastFailure(error);
     } finally {
       isBusy = false;
     }
@@ -49,7 +42,6 @@ export function asked(title, label, submit, ...fields) {
   }
   const buttons = h(".actions", cancel, h("button.primary", label));
   const element = dialog(title, form(onsubmit, fields, buttons));
-  element.classList.add("staff");
   return new Promise((done) => element.addEventListener("close", () => done(result)));
 }
 
@@ -59,12 +51,16 @@ export function pageHeading(title, { course, lead, actions } = {}) {
     ".heading",
     h(
       ".titles",
-      course && h("a", { href: `/courses/${course.id}`, dir: "auto" }, course.title),
+      course && courseLink(course),
       title instanceof Node ? title : h("h1", title),
       lead && h("p.muted", lead),
     ),
     actions && h(".row", actions),
   );
+}
+
+export function courseLink(course) {
+  return h("a.course-link", { href: `/courses/${course.id}`, dir: "auto" }, course.title);
 }
 
 export function card(title, ...children) {
@@ -88,5 +84,24 @@ export function languageBoxes(legend, ticked) {
 }
 
 export function titleBox(value = "") {
-  return h("input", { name: "title", value, required: true, maxlength: 300, dir: "auto" });
+  const limits = { required: true, pattern: ".*\\S.*", maxlength: 300 };
+  return h("input", { name: "title", value, dir: "auto", ...limits });
+}
+
+/** A labelled `box` with a button that copies what it holds. */
+export function copyable(label, box, hint) {
+  const outcome = h("span.hint", { role: "status" });
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(box.value);
+      outcome.textContent = t("copied");
+    } catch {
+      // Over plain HTTP there is no `navigator.clipboard`.
+      box.focus();
+      outcome.textContent = t(document.execCommand("copy") ? "copied" : "copyByHand");
+    }
+  }
+  box.addEventListener("focus", () => box.select());
+  const button = action(t("copy"), copy, { look: "primary" });
+  return [field(label, box, hint), h(".actions", outcome, button)];
 }

@@ -3,14 +3,27 @@ import secrets
 from contextlib import contextmanager
 
 import pytest
+from pwdlib import PasswordHash
+from pwdlib.hashers.argon2 import Argon2Hasher
 from sqlalchemy import create_engine
 
+from aulari.server.records import accounts
 from aulari.server.site import Setup, open_site
+from aulari.server.storage import tables
 from aulari.server.storage.database import database_url
+from aulari.server.web.rates import Rates
 from tests.conftest import lacking
 from tests.server.campus import InProcess
 
 KINDS = ["sqlite", "postgresql"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_passwords():
+    """Argon2 at its least cost. A hash names its cost, so other processes check it quickly too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(accounts, "_HASHER", PasswordHash([Argon2Hasher(1, 8, 1)]))
+        yield
 
 
 @contextmanager
@@ -51,9 +64,6 @@ def shared_campus(request, tmp_path_factory, model):
 @pytest.fixture
 def campus(shared_campus):
     """An empty server in this process, on each database. It translates English to Spanish."""
-    from aulari.server.storage import tables
-    from aulari.server.web.rates import Rates
-
     with shared_campus.site.database.write() as connection:
         for table in tables.courses, tables.users, tables.corrections, tables.credentials:
             connection.execute(table.delete())

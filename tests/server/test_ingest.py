@@ -154,7 +154,7 @@ def test_what_aulari_wrote_stays_automatic_and_follows_corrections(campus, tmp_p
     assert admin.texts(lecture, "es") == list(SPANISH)
     assert [cue.get("flag") for cue in admin.cues(lecture, "es")] == [None, "outdated", None]
     transcript = admin.get(f"/api/lectures/{lecture}")["tracks"][0]
-    assert transcript["error"] == pytest.approx(100 / 14, abs=0.01)  # One word of 14.
+    assert transcript["measured_error"] == pytest.approx(100 / 14, abs=0.01)  # One word of 14.
 
 
 @on_sqlite

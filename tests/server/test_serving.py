@@ -46,6 +46,9 @@ def test_a_killed_server_loses_no_save_and_goes_on_with_its_jobs(
             list(writers)
         live.server.process.communicate(timeout=60)  # Its output stays open while a child lives.
 
+        if database is None:  # Even the queue may be lost.
+            for file in live.site.folder.root.glob("queue.sqlite*"):
+                file.unlink()
         live.start()
         assert set(acknowledged) <= {cue["id"] for cue in owner.cues(typed, "en")}
         assert {job["state"] for job in owner.wait_for_jobs(heard).values()} == {"done"}
@@ -88,6 +91,6 @@ def test_accounts_from_the_command_line(run, tmp_path):
     assert (tmp_path / "data").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("arguments", [("-m", "./absent"), ("--languages", "es,1")])
+@pytest.mark.parametrize("arguments", [("-m", "./absent"), ("--asr", "./absent")])
 def test_a_wrong_call_stops_at_once(run, tmp_path, arguments):
     assert run("serve", "--data", tmp_path, "--port", 0, *arguments, code=2).stdout == ""

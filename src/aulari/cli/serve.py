@@ -22,7 +22,7 @@ from aulari.runtime import progress
     "--languages",
     multiple=True,
     metavar="L,L",
-    help="More languages to translate between than the models'. Without -m: es,ca,eu,en.",
+    help="To translate between, besides the models'. Default without -m: es,ca,eu,en.",
 )
 @click.option(
     "--max-upload",

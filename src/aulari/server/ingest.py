@@ -29,7 +29,7 @@ from aulari.server.site import Site
 from aulari.server.storage.folder import ORIGINAL, DataFolder
 from aulari.speech.recogniser import SURE_OF_LANGUAGE
 from aulari.subtitles import READABLE, Subtitles, read_subtitles
-from aulari.subtitles.markup import UNPRINTABLE
+from aulari.subtitles.markup import one_line
 from aulari.subtitles.writing import extension
 
 OUTCOMES = ADDED, EXTENDED, UP_TO_DATE, FAILED = "added", "extended", "up to date", "failed"
@@ -303,7 +303,7 @@ def _title(name: str) -> str:
         name = spelling.decode()
     except UnicodeDecodeError:
         name = spelling.decode("cp1252", "replace")
-    return " ".join(UNPRINTABLE.sub("", unicodedata.normalize("NFC", name)).split())[:MAX_TITLE]
+    return one_line(unicodedata.normalize("NFC", name))[:MAX_TITLE]
 
 
 def _shown(text: str | Path) -> str:

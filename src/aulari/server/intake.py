@@ -2,12 +2,12 @@
 
 import shutil
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, insert, select, update
 
 from aulari.lecture.outputs import hash_of_file
 from aulari.lecture.revising import Basis, basis_of
@@ -125,7 +125,7 @@ def extend(site: Site, lecture_id: int, arrival: Arrival) -> list[str]:
         drafts = {code: draft for code, draft in drafts.items() if code not in had}
         asked = [code for code in arrival.targets or () if code not in {*lecture.targets, *had}]
         if language in drafts or language != lecture.language:
-            _drop_job(connection, lecture, jobs.TRANSCRIBE)
+            jobs.drop_job(connection, lecture.id, jobs.TRANSCRIBE)
             if language not in drafts:
                 jobs.request_job(connection, lecture_id, jobs.TRANSCRIBE, priority=arrival.priority)
         targets = [*lecture.targets, *asked]
@@ -134,7 +134,7 @@ def extend(site: Site, lecture_id: int, arrival: Arrival) -> list[str]:
             _add(connection, lecture, drafts[language], arrival.priority)
             transcript_arrived(connection, lecture, arrival.priority)
         for code in drafts.keys() - {language}:
-            _drop_job(connection, lecture, jobs.TRANSLATE, code)
+            jobs.drop_job(connection, lecture.id, jobs.TRANSLATE, code)
             _add(connection, lecture, drafts[code], arrival.priority)
         for code in set(asked) - drafts.keys() if language in had else ():
             jobs.request_job(connection, lecture_id, jobs.TRANSLATE, code, arrival.priority)
@@ -156,16 +156,54 @@ def request_translations(connection: Connection, lecture: Row[Any], priority: in
 
 
 def import_track(
-    connection: Connection, lecture: Row[Any], file: Subtitles, author: str | None
+    connection: Connection, lecture: Row[Any], file: Subtitles, author: str
 ) -> Row[Any]:
-    """Adds the file's language to the lecture, or replaces it with the old text in the history."""
+    """Adds the file's language to the lecture. Over one that it has, the file counts as edits."""
     language, cues = str(file.language), _cues(Given(file))
-    basis = [] if language == lecture.language else _basis(connection, lecture)
-    if not (track := tracks.find_track(connection, lecture.id, language)):
-        return tracks.add_track(connection, lecture, language, cues, file=file, basis=basis)
-    track = reviewing.replace_all(connection, track, cues, basis, versions.IMPORTED, author)
-    tracks.store_basis(connection, track.id, basis, frame=tracks.frame_of(file))
+    if track := tracks.find_track(connection, lecture.id, language):
+        edited = list(_as_edits(cues, load_cues(connection, track.id), author))
+        content = versions.Content(
+            edited, tracks.load_basis(connection, track.id), tracks.frame_of(file)
+        )
+        return reviewing.replace_all(connection, track, content, versions.IMPORTED, author)
+    is_transcript = language == lecture.language
+    basis = [] if is_transcript else _basis(connection, lecture)
+    track = tracks.add_track(connection, lecture, language, cues, file=file, basis=basis)
+    jobs.drop_job(
+        connection,
+        lecture.id,
+        *((jobs.TRANSCRIBE,) if is_transcript else (jobs.TRANSLATE, language)),
+    )
+    if is_transcript:
+        transcript_arrived(connection, lecture, jobs.AFTER_AN_UPLOAD)
     return track
+
+
+def set_spoken(connection: Connection, lecture: Row[Any], language: str) -> None:
+    """Starts again from the sound, for a lecture whose language was not detected, or wrongly."""
+    made = tracks.tracks_of(connection, lecture.id)
+    if any(map(tracks.has_work_in_it, made)):
+        raise Conflict(
+            "under_review",
+            "The spoken language cannot change once a review has begun. Delete the lecture.",
+        )
+    for code in {*lecture.targets, *(track.language for track in made)}:
+        reviewing.remove_language(connection, lecture, code)
+    change_lecture(connection, lecture.id, language=language)
+    jobs.drop_job(connection, lecture.id, jobs.TRANSCRIBE)
+    jobs.request_job(connection, lecture.id, jobs.TRANSCRIBE)
+
+
+def _as_edits(cues: Sequence[Kept], present: Sequence[Kept], author: str) -> Iterator[Kept]:
+    """A cue at the times of one that is there takes over what is known of that."""
+    by_times = {(cue.start, cue.end): cue for cue in present}
+    for cue in cues:
+        if not (old := by_times.pop((cue.start, cue.end), None)):
+            yield replace(cue, author=author)
+        elif old.plain == cue.plain:
+            yield replace(old, text=cue.text, placing=cue.placing)
+        else:
+            yield replace(old.settled(), text=cue.text, placing=cue.placing, author=author)
 
 
 def transcript_arrived(connection: Connection, lecture: Row[Any], priority: int) -> None:
@@ -289,11 +327,4 @@ def _add(connection: Connection, lecture: Row[Any], draft: _Draft, priority: int
     for step in tracks.STATES[1 : tracks.STATES.index(state) + 1]:
         track = reviewing.set_state(connection, lecture, track, step, None)
     if is_outdated:
-        jobs.request_job(connection, lecture.id, jobs.TRANSLATE, language, priority)
-
-
-def _drop_job(connection: Connection, lecture: Row[Any], kind: str, language: str = "") -> None:
-    """If it is running, its result is not stored."""
-    job = tables.jobs.c
-    own = job.lecture_id == lecture.id, job.kind == kind, job.language == language
-    connection.execute(delete(tables.jobs).where(*own))
+        tracks.catch_up(connection, track, priority)

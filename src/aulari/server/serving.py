@@ -34,10 +34,16 @@ def make_setup(
     """Stops at a model that cannot be opened. The languages are by default the models'."""
     setup = Setup(tuple(map(lasting_name, models)), asr and lasting_name(asr))
     codes = [base_language(code) for code in " ".join(languages).replace(",", " ").split()]
+    if asr:
+        from aulari.speech.models import check_name
+
+        check_name(asr)
     if models:
         from aulari.server.translators import Translators
 
         codes += [code for pair in Translators(site, setup).own_pairs() for code in pair]
+    if len(set(codes)) == 1:
+        raise InputError("--languages needs two to translate between, as in es,en.")
     return replace(setup, languages=tuple(dict.fromkeys(codes)) or USUAL_LANGUAGES)
 
 

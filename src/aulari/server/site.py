@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from aulari.runtime.errors import InputError
+from aulari.runtime.progress import remark
 from aulari.server.storage.database import SQLITE, Database, database_url, put, sqlite_url
 from aulari.server.storage.folder import DataFolder
 from aulari.server.storage.schema import migrate
@@ -79,6 +80,7 @@ def open_site(data: str | Path, database: str | None = None, *, create: bool = T
         name, marker = _setting(connection, "site"), _read_marker(folder)
         if name is None and not (marker or folder.media.exists()):
             name_site(site, connection)
+            remark(f"Starting a new server's data in {folder.root}.")
         elif name is None or name != marker.get("site"):
             raise InputError(
                 f"The folder {folder.root} and the database {site.database.url!r} are not of one "

@@ -62,23 +62,27 @@ def origin_of(name: str) -> Adapted:
         raise RecogniserError(str(error)) from error
 
 
+def check_name(name: str) -> None:
+    """Stops at what cannot be a recogniser, without fetching anything."""
+    if not (origin_of(name).size or Path(name).is_dir() or is_hub_name(name)):
+        raise RecogniserError(f"There is no recogniser {name!r}. {_CHOICES}")
+
+
 def whisper_folder(name: str) -> Path:
     """The folder of `name` in CTranslate2's format, made on first use."""
-    origin_of(name)
+    check_name(name)
     try:
         if size := official_size(name):
             return _CACHE.from_hub(f"openai/whisper-{size}", _download, _convert)
         if (folder := Path(name)).is_dir():
             return folder if _is_converted(folder) else _CACHE.from_folder(folder, _convert)
-        if is_hub_name(name):
-            return _CACHE.from_hub(name, _download, _convert)
+        return _CACHE.from_hub(name, _download, _convert)
     except HubError as error:
         raise RecogniserError(f"{error} {error.way_out('--asr', _CHOICES)}") from error
     except ConversionError as error:
         raise RecogniserError(f"Cannot use {name} as a recogniser: {error}. {_CHOICES}") from error
     except InputError as error:
         raise RecogniserError(str(error)) from error
-    raise RecogniserError(f"There is no recogniser {name!r}. {_CHOICES}")
 
 
 def _is_converted(folder: Path) -> bool:

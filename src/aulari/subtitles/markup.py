@@ -67,6 +67,11 @@ def plain(markup: str) -> str:
     return markup if _is_plain(markup) else unescape(TAG.sub("", markup))
 
 
+def one_line(text: str) -> str:
+    """With single spaces, and nothing unprintable."""
+    return " ".join(UNPRINTABLE.sub("", text).split())
+
+
 def parse(markup: str, decode: Callable[[str], str] = unescape) -> list[Run]:
     """The runs of `markup`. A tag left open lasts to the end; a stray closing tag is ignored."""
     runs = []

@@ -114,6 +114,22 @@ def test_a_files_styles_survive_and_its_comments_reach_no_learner(campus, desk):
     assert len(reviewer.get(track(lecture, "en") + "/versions")) == 4
 
 
+def test_a_file_uploaded_over_published_subtitles_shows_learners_nothing_of_itself(campus, desk):
+    reviewer, lecture = desk
+    reviewer.publish(lecture, "en")
+    path, seen = track(lecture, "en") + "/file", reviewer.get(track(lecture, "en"))["revision"]
+    file = (
+        "[Script Info]\nTitle: Draft\n\n[Events]\nFormat: Start, End, Text\n"
+        "Comment: 0:00:00.00,0:00:01.00,A remark\nDialogue: 0:00:01.00,0:00:02.00,Draft.\n"
+    )
+    reviewer("PUT", path, status=409, files={"file": ("a.ass", file)}, data={"revision": seen - 1})
+    reviewer("PUT", path, files={"file": ("a.ass", file)}, data={"revision": seen})
+    assert "Draft" not in published(campus, lecture, "ass")
+    reviewer.publish(lecture, "en")
+    shown = published(campus, lecture, "ass")
+    assert "Title: Draft" in shown and "remark" not in shown
+
+
 def test_a_deleted_lecture_leaves_no_file_and_no_search_result(campus, desk):
     reviewer, lecture = desk
     reviewer.publish(lecture, "en")

@@ -47,6 +47,13 @@ def test_a_save_over_an_unseen_change_is_refused_whole(desk, first, second):
     assert one.cues(lecture, "en") == before
 
 
+def test_two_people_who_split_a_cue_alike_do_not_double_its_second_half(desk):
+    one, other, lecture, cues = desk
+    first, second = cues[0] | {"end": 1, "text": "O"}, {"start": 1, "end": 2, "text": "ne."}
+    one.save(lecture, "en", first, second | {"id": "a"})
+    other.save(lecture, "en", first, second | {"id": "b"}, status=409)
+
+
 def test_a_deleted_cue_comes_back_with_the_revision_of_its_deletion(desk):
     one, _, lecture, cues = desk
     [gone] = one.save(lecture, "en", cues[0] | {"deleted": True})["cues"]

@@ -1,7 +1,8 @@
+from functools import partial
+
 import pytest
 
 from aulari.server.site import Setup, open_site
-from aulari.server.web.guards import MAX_BODY
 from tests.server.campus import InProcess, sound, track, vtt
 
 
@@ -53,15 +54,18 @@ def test_only_the_embedded_player_may_be_framed(small):
         assert policy(path).endswith("frame-ancestors 'none'")
 
 
-def test_a_large_request_is_refused_with_or_without_its_length(small):
-    json = {"content-type": "application/json"}
-    told = small.visitor(
-        "POST", "/api/session", status=413, content=bytes(MAX_BODY + 1), headers=json
+@pytest.mark.parametrize(("who", "limit"), [("owner", 16), ("visitor", 1)])
+def test_a_large_request_is_refused_with_or_without_its_length(small, who, limit):
+    send = partial(
+        getattr(small, who), "POST", "/api/session", headers={"content-type": "application/json"}
     )
-    assert told["error"] == "The request is over 16 MB, the limit."
-    small.visitor(
-        "POST", "/api/session", status=413, content=iter([bytes(MAX_BODY), b" "]), headers=json
+    body = bytes(limit * 10**6)
+    assert (
+        send(status=413, content=body + b" ")["error"]
+        == f"The request is over {limit} MB, the limit."
     )
+    send(status=413, content=iter([body, b" "]))
+    send(status=400, content=body)
 
 
 def test_a_large_upload_is_refused_and_leaves_nothing(small):

@@ -84,6 +84,7 @@ def test_a_key_works_until_it_is_revoked_and_cannot_make_another(campus):
     program = {"headers": {"authorization": f"Bearer {campus.key(person)}"}}
     assert len(campus.visitor("GET", "/api/users", **program)) == 1
     campus.visitor("POST", "/api/keys", {"label": "more"}, 403, **program)
+    campus.visitor("POST", "/api/users", {"name": "more", "password": PASSWORD}, 403, **program)
     [key] = person.get("/api/keys")
     assert "key" not in key
     person("DELETE", f"/api/keys/{key['id']}")

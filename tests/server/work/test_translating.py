@@ -72,6 +72,79 @@ def test_an_imported_translation_counts_as_a_persons(campus, desk):
     ]
 
 
+def test_outdated_words_stay_flagged_through_undoing_splitting_and_merging(campus, desk):
+    reviewer, _, lecture = desk
+    reviewer.edit(lecture, "es", 1, text=CORRECTED)
+    reviewer.edit(lecture, "en", 1, text="The sun is a star.")
+    campus.work()
+
+    def change(*changes):
+        cues = reviewer.cues(lecture, "es")
+        named = (
+            {"id": cues[n]["id"], "base": cues[n]["revision"]} | one if n is not None else one
+            for n, one in changes
+        )
+        return reviewer.save(lecture, "es", *named)["outdated"]
+
+    assert change((1, {"text": "El sol."})) == 0
+    assert change((1, {"text": CORRECTED})) == 1
+    half = {"id": "half", "start": 4, "end": 5.8, "text": "brilla muchísimo."}
+    assert change((1, {"end": 4, "text": "La luna"}), (None, half)) == 2
+    assert change((1, {"end": 5.8, "text": CORRECTED}), (2, {"deleted": True})) == 1
+    assert change((0, {"end": 5.8, "text": f"Abre. {CORRECTED}"}), (1, {"deleted": True})) == 1
+    campus.work()
+    assert reviewer("GET", "/api/corrections?status=learnt") == []
+
+
+def test_a_translation_that_has_not_followed_the_transcript_is_not_published(campus, desk):
+    reviewer, _, lecture = desk
+    reviewer.set_state(lecture, "es", "reviewed")
+    reviewer.edit(lecture, "en", 1, text="The sun is a star.")
+    reviewer("POST", f"/api/jobs/{reviewer.jobs(lecture)['translate', 'es']['id']}/cancel")
+    assert reviewer.set_state(lecture, "es", "published", status=409)["code"] == "translating"
+
+
+def test_with_no_model_an_imported_translation_is_still_flagged(campus, desk):
+    reviewer, course, _ = desk
+    lecture = reviewer.upload(
+        course, {"en": vtt(*SPOKEN), "fr": vtt("Un.", "Deux.", "Trois.")}, targets=""
+    )
+    reviewer.edit(lecture, "en", 1, text="The sun is a star.")
+    reviewer.save(lecture, "en", {"id": "new", "start": 10, "end": 11, "text": "Goodbye."})
+    campus.work()
+    assert [cue.get("flag") for cue in reviewer.cues(lecture, "fr")] == [None, "outdated", None]
+    assert "does not translate fr" in reviewer.jobs(lecture)["translate", "fr"]["message"]
+    reviewer.edit(lecture, "fr", 1, text="Le soleil.")
+    reviewer.publish(lecture, "fr")
+
+
+def test_a_translation_corrected_in_a_file_counts_as_edits(campus, desk):
+    reviewer, _, lecture = desk
+    before = reviewer.cues(lecture, "es")
+    file = reviewer.get(f"/api/lectures/{lecture}/subtitles/es.srt", draft=True)
+    reviewer(
+        "PUT",
+        track(lecture, "es") + "/file",
+        files={"file": ("a.srt", file.replace(before[1]["text"], CORRECTED))},
+    )
+    campus.work()
+    assert reviewer.cues(lecture, "es")[::2] == before[::2]
+    [learnt] = reviewer("GET", "/api/corrections?status=learnt")
+    assert (learnt["source"], learnt["target"]) == (SPOKEN[1], CORRECTED)
+
+
+def test_a_silent_lecture_can_be_given_a_language_and_typed_by_hand(campus, desk, trained):
+    reviewer, course, _ = desk
+    lecture = reviewer.upload(course)
+    campus.work()
+    assert reviewer("PATCH", f"/api/lectures/{lecture}", {"language": "en-GB"})["tracks"] == []
+    campus.work()
+    reviewer.save(lecture, "en", {"id": "a", "start": 0, "end": 3, "text": SPOKEN[0]})
+    campus.work()
+    assert reviewer.texts(lecture, "es") == [trained.translate(SPOKEN[0])]
+    reviewer("PATCH", f"/api/lectures/{lecture}", {"language": "es"}, 409)
+
+
 def once(campus, action):
     def meanwhile():
         campus.meanwhile = lambda: None
@@ -118,8 +191,9 @@ def test_a_correction_teaches_its_course_and_no_other(campus, desk, trained):
 
     [learnt] = reviewer("GET", "/api/corrections?status=learnt")
     reviewer("PATCH", f"/api/corrections/{learnt['id']}", {"status": "rejected"})
-    reviewer.edit(lecture, "es", 1, checked=True, end=5.5)
-    campus.work()
+    for text in "Otra cosa.", CORRECTED:
+        reviewer.edit(lecture, "es", 1, text=text)
+        campus.work()
     assert translated(campus, owner, course, SPOKEN[1]) == plain
 
 

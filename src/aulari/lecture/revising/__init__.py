@@ -2,7 +2,7 @@
 
 from aulari.lecture.revising.pairs import corrections
 from aulari.lecture.revising.records import Basis, Revision, Shown, expected_ter
-from aulari.lecture.revising.revision import basis_of, is_current, revise
+from aulari.lecture.revising.revision import basis_of, flag_changes, is_current, revise
 
 __all__ = [
     "Basis",
@@ -11,6 +11,7 @@ __all__ = [
     "basis_of",
     "corrections",
     "expected_ter",
+    "flag_changes",
     "is_current",
     "revise",
 ]

@@ -19,6 +19,7 @@ from aulari.lecture.revising.spoken import Layer, layers_of
 from aulari.lecture.revising.windows import lay_out
 from aulari.runtime.errors import InputError
 from aulari.subtitles import TED, Norm, Subtitles
+from aulari.subtitles.sentences import Sentence
 
 if TYPE_CHECKING:
     from aulari.translate import Translator
@@ -40,6 +41,36 @@ def revise(
     if all(changes.are_none for changes, _ in layers):
         return Revision(list(cues), list(basis), {})
     made, has_confidence = _translate([changes for changes, _ in layers], translator)
+    return _revised(layers, made, has_confidence, cues, basis, translator.target, limits)
+
+
+def flag_changes(
+    transcript: Subtitles, cues: Sequence[Shown], basis: Sequence[Basis], language: str
+) -> Revision:
+    """As `revise`, with no model, for cues that are all people's. A new sentence gets no cue."""
+    layers = _compared(layers_of(transcript, transcript.language, TED), cues, basis)
+    copies = (
+        [Translated(one, [word.markup for word in one.words], []) for one in sentences]
+        for sentences in _changed_sentences([changes for changes, _ in layers])
+    )
+    revised = _revised(layers, copies, False, cues, basis, language, TED)
+    known = {one.key: one.translation for one in basis}
+    return Revision(
+        [one for one in revised.cues if one.id],
+        [one._replace(translation=known.get(one.key, "")) for one in revised.basis],
+        dict.fromkeys(revised.outdated, ""),
+    )
+
+
+def _revised(
+    layers: list[tuple[Changes, list[Shown]]],
+    made: Iterator[list[Translated]],
+    has_confidence: bool,
+    cues: Sequence[Shown],
+    basis: Sequence[Basis],
+    language: str,
+    limits: Norm,
+) -> Revision:
     used = chain((one.key for one in basis), (key for one in cues for key, _ in one.holds))
     keys = count(max(used, default=-1) + 1)
     whole = Revision([], [], {})
@@ -50,7 +81,7 @@ def revise(
                 reviser.keep(stretch)
             else:
                 reviser.change(stretch, next(made))
-        revised = reviser.finish(translator.target, limits)
+        revised = reviser.finish(language, limits)
         whole.cues.extend(revised.cues)
         whole.basis.extend(revised.basis)
         whole.outdated.update(revised.outdated)
@@ -84,6 +115,13 @@ def _compared(
     ]
 
 
+def _changed_sentences(layers: list[Changes]) -> Iterator[Sequence[Sentence]]:
+    for changes in layers:
+        for _, words, is_same in changes.stretches:
+            if not is_same:
+                yield changes.layer.sentences_in(words.start, words.stop)
+
+
 def _translate(
     layers: list[Changes], translator: Translator
 ) -> tuple[Iterator[list[Translated]], bool]:
@@ -95,12 +133,7 @@ def _translate(
     except InputError:
         has_confidence = False
     corrected = Corrected(translator)
-    passages = [
-        list(corrected.passages(changes.layer.sentences_in(words.start, words.stop)))
-        for changes in layers
-        for _, words, is_same in changes.stretches
-        if not is_same
-    ]
+    passages = [list(corrected.passages(sentences)) for sentences in _changed_sentences(layers)]
     made = iter(translate_sentences(list(chain(*passages)), translator, confidence=has_confidence))
     return (list(islice(made, len(own))) for own in passages), has_confidence
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
-from aulari.server.errors import Refusal, TooOften
+from aulari.server.errors import Absent, Refusal, TooOften
 from aulari.server.records.courses import note_new_knowledge
 from aulari.server.records.rights import Caller, Role
 from aulari.server.storage.tables import corrections
@@ -23,19 +23,20 @@ def learn_from_track(
 ) -> None:
     """`pairs` take the place of the track's earlier ones. One that was rejected stays so."""
     own = select(corrections).where(corrections.c.track_id == track.id)
-    known = {(row.source, row.target): row.id for row in connection.execute(own)}
+    known = {(row.source, row.target): row for row in connection.execute(own)}
     wanted = dict.fromkeys(pairs)
-    gone = [number for pair, number in known.items() if pair not in wanted]
+    gone = [row.id for pair, row in known.items() if pair not in wanted]
     shared = {"course_id": lecture.course_id, "track_id": track.id, "status": LEARNT}
     shared |= {"source_language": lecture.language, "target_language": track.language}
     shared |= {"author": track.updated_by, "created_at": time.time()}
     new = [shared | {"source": a, "target": b} for a, b in wanted if (a, b) not in known]
-    if gone:
-        connection.execute(delete(corrections).where(corrections.c.id.in_(gone)))
-    if new:
-        connection.execute(insert(corrections), new)
     if gone or new:
         note_new_knowledge(connection, lecture.course_id)
+    if gone:
+        is_learnt = corrections.c.status == LEARNT
+        connection.execute(delete(corrections).where(corrections.c.id.in_(gone), is_learnt))
+    if new:
+        connection.execute(insert(corrections), new)
 
 
 def suggest(
@@ -87,7 +88,9 @@ def decide(
         note_new_knowledge(connection, course_id)
     values = {"status": status, "course_id": course_id, "created_at": time.time()}
     decided = update(corrections).where(corrections.c.id == correction.id).values(values)
-    return connection.execute(decided.returning(corrections)).one()
+    if not (changed := connection.execute(decided.returning(corrections)).first()):
+        raise Absent("correction")
+    return changed
 
 
 def memory_of(connection: Connection, course_id: int, source: str, target: str) -> dict[str, str]:

@@ -68,7 +68,10 @@ def remove_course(connection: Connection, course_id: int) -> None:
 
 
 def note_new_knowledge(connection: Connection, course_id: int) -> None:
-    """Tells the translators that hold the course's glossary and corrections to read them again."""
+    """Tells the translators that hold the course's glossary and corrections to read them again.
+
+    Call it before changing them: it holds the course's row, so that writers take turns.
+    """
     later = {"knowledge_revision": courses.c.knowledge_revision + 1}
     connection.execute(update(courses).where(courses.c.id == course_id).values(later))
 

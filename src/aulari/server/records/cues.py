@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import orjson
@@ -21,7 +21,7 @@ Heard = tuple[str, float | None, float | None, float | None]
 """A recognised word: its text, start, end and confidence."""
 
 _PLACING = ("identifier", "settings", "overrides", "notes", "ass_fields", "ttml_attributes")
-_HIDDEN = ("holds", "placing", "is_imported")
+_HIDDEN = ("holds", "placing", "is_imported", "stale")
 
 _OF_TRACK = cues.c.track_id == bindparam("track")
 _LIVING = select(cues).where(_OF_TRACK, cues.c.start.is_not(None)).order_by(cues.c.start, cues.c.id)
@@ -51,6 +51,8 @@ class Kept:
     placing: dict[str, Any] = field(default_factory=dict)
     """The fields of a `Cue` that the editor does not show."""
     is_imported: bool = False
+    stale: Sequence[str] = ()
+    """The wording that was flagged as outdated, and its suggestion, until the cue is ticked off."""
     changed_in: int = 0
     """The track's revision at any change, whereas `revision` is that at a change of `content`."""
 
@@ -61,6 +63,17 @@ class Kept:
     @property
     def plain(self) -> str:
         return " ".join(plain(self.text).split())
+
+    def outdated_by(self, wording: str, suggestion: str) -> "Kept":
+        marks: dict[str, Any] = {
+            "flag": OUTDATED,
+            "suggestion": suggestion or None,
+            "checked": False,
+        }
+        return replace(self, stale=[wording, suggestion], **marks)
+
+    def settled(self) -> "Kept":
+        return replace(self, flag=None, suggestion=None, stale=())
 
     def shown(self) -> dict[str, Any]:
         always = {"id": self.id, "revision": self.revision}

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from aulari.effort import FROM_SCRATCH, Fit, Timings, choose_fit, fit, published_rtf
 from aulari.effort.published import POOLED
 from aulari.server.records.plays import OTHER, UNKNOWN
 from aulari.server.records.rights import Caller, Role
-from aulari.server.records.tracks import AUTOMATIC, IN_REVIEW, PUBLISHED, REVIEWED, STATES
+from aulari.server.records.tracks import AUTOMATIC, IN_REVIEW, STATES
 from aulari.server.storage.tables import lectures, plays, tracks
 
 FEWEST_FOR_A_FIT = 10
@@ -44,11 +44,10 @@ def dashboard(connection: Connection, caller: Caller, course_id: int | None) -> 
     )
     measured = of_tracks(tracks.c.measured_error, _SECONDS, tracks.c.review_seconds).where(
         tracks.c.measured_error.is_not(None),
-        tracks.c.state.in_([REVIEWED, PUBLISHED]),
         _SECONDS > 0,
     )
     expected = func.round(tracks.c.expected_error)
-    spent = func.sum(case((tracks.c.measured_error.is_(None), tracks.c.review_seconds), else_=0.0))
+    spent = func.sum(tracks.c.review_seconds)
     waiting = of_tracks(expected, func.count(), func.sum(_SECONDS), spent)
     waiting = waiting.where(tracks.c.state.in_([AUTOMATIC, IN_REVIEW])).group_by(*_GROUP, expected)
     played = select(*plays.c["language", "subtitles", "audience"], func.sum(plays.c.total))

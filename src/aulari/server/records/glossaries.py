@@ -15,6 +15,7 @@ from aulari.server.errors import Conflict, TooLarge
 from aulari.server.records.courses import note_new_knowledge
 from aulari.server.storage.database import put
 from aulari.server.storage.tables import glossaries
+from aulari.subtitles.markup import one_line
 
 MAX_ENTRIES = 50_000
 
@@ -51,10 +52,13 @@ def store_glossary(connection: Connection, course_id: int, new: Terms) -> Terms:
     if new.revision != load_glossary(connection, course_id).revision:
         raise Conflict("changed", "Someone else has changed the glossary. Load it again.")
     filled = (
-        {base_language(code): text for code, text in term.items() if text} for term in new.terms
+        {base_language(code): one_line(text) for code, text in term.items() if text}
+        for term in new.terms
     )
     terms = list({frozenset(term.items()): term for term in filled if term}.values())
-    stored = Terms(new.revision + 1, terms, list(dict.fromkeys(filter(None, new.names))))
+    stored = Terms(
+        new.revision + 1, terms, list(dict.fromkeys(filter(None, map(one_line, new.names))))
+    )
     if len(stored.terms) + len(stored.names) > MAX_ENTRIES:
         raise TooLarge("too_large", f"A glossary holds up to {MAX_ENTRIES:,} terms and names.")
     put(connection, glossaries, [{"course_id": course_id, **stored._asdict()}])
@@ -77,4 +81,6 @@ def with_file(known: Terms, file: Glossary) -> Terms:
         names += [row.name for row in table.rows if row.name]
         rows = (row.cells for row in table.rows if not row.name)
         terms += [{code: cells[at] for at, code in named[::-1] if cells[at]} for cells in rows]
+    if not (terms or names):
+        raise InputError(f"{file.name} holds no terms. Check the file.")
     return Terms(known.revision, terms + known.terms, known.names + names)

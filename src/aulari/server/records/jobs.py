@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
 from aulari.server.errors import Conflict
 from aulari.server.records.rights import Caller, Role
@@ -58,6 +58,12 @@ def request_job(
         _change(connection, job.id, is_wanted_again=True)
     elif job.state != WAITING or job.priority > priority:
         _change(connection, job.id, **_afresh(priority))
+
+
+def drop_job(connection: Connection, lecture_id: int, kind: str, language: str = "") -> None:
+    """If it is running, its result is not stored."""
+    own = jobs.c.lecture_id == lecture_id, jobs.c.kind == kind, jobs.c.language == language
+    connection.execute(delete(jobs).where(*own))
 
 
 def list_jobs(
@@ -118,9 +124,18 @@ def end_job(connection: Connection, job: Row[Any], state: str, message: str = ""
 
 def queue_all_again(connection: Connection) -> None:
     """For when the queue itself is new, as after a restore."""
-    unfinished = select(*jobs.c["id", "priority"]).where(jobs.c.state.in_([WAITING, RUNNING]))
-    for job in connection.execute(unfinished).all():
-        _change(connection, job.id, **_afresh(job.priority))
+    for job in unfinished_jobs(connection):
+        queue_again(connection, job)
+
+
+def unfinished_jobs(connection: Connection) -> Sequence[Row[Any]]:
+    return connection.execute(select(jobs).where(jobs.c.state.in_([WAITING, RUNNING]))).all()
+
+
+def queue_again(connection: Connection, job: Row[Any]) -> None:
+    """Unless it has ended or been asked for anew since it was read."""
+    same = jobs.c.id == job.id, jobs.c.run == job.run, jobs.c.state.in_([WAITING, RUNNING])
+    connection.execute(update(jobs).where(*same).values(_afresh(job.priority)))
 
 
 def living_workers(connection: Connection) -> list[str]:

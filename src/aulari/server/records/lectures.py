@@ -93,5 +93,5 @@ def change_lecture(connection: Connection, lecture_id: int, **values: Any) -> Ro
 
 def remove_lecture(connection: Connection, lecture: Row[Any]) -> None:
     """With its corrections. The caller removes its folder once this is committed."""
-    connection.execute(delete(lectures).where(lectures.c.id == lecture.id))
     note_new_knowledge(connection, lecture.course_id)
+    connection.execute(delete(lectures).where(lectures.c.id == lecture.id))

@@ -1,6 +1,6 @@
 """What happens to a track as a whole: its state, its publication, and going back in its history."""
 
-from collections.abc import Iterable, Sequence
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
 from aulari.server.errors import Absent, Conflict
 from aulari.server.records import jobs, tracks, versions
+from aulari.server.records.courses import note_new_knowledge
 from aulari.server.records.cues import Kept, load_cues, load_named
 from aulari.server.records.indexing import index_track, withdraw_from_index
 from aulari.server.records.tracks import IN_REVIEW, PUBLISHED, REVIEWED
@@ -16,6 +17,7 @@ from aulari.server.storage.database import put
 from aulari.server.storage.tables import lectures, publications
 from aulari.subtitles import Subtitles
 
+_ASS_COMMENT = re.compile(r"^(?:Comment:|; ).*\n?", re.MULTILINE | re.IGNORECASE)
 _PUBLICATION = select(publications).where(publications.c.track_id == bindparam("track"))
 
 
@@ -55,37 +57,26 @@ def published_vtt(connection: Connection, track: Row[Any]) -> str:
     return str(_publication(connection, track).vtt)
 
 
-def published_cues(connection: Connection, track: Row[Any]) -> list[Kept]:
-    return versions.load_version(connection, track.id, _publication(connection, track).version_id)[
-        0
-    ]
-
-
-def for_learners(connection: Connection, track: Row[Any], cues: Iterable[Kept]) -> Subtitles:
-    """Without comments, which no reviewer has seen, and without the recogniser's words."""
-    subtitles = tracks.as_subtitles(connection, track, cues)
-    shown = [replace(cue, notes=(), words=()) for cue in subtitles.cues]
-    blocks = [block for block in subtitles.header.split("\n\n") if not block.startswith("NOTE")]
-    return replace(subtitles, cues=shown, header="\n\n".join(blocks), closing_notes=())
+def published_subtitles(connection: Connection, track: Row[Any]) -> Subtitles:
+    version_id = _publication(connection, track).version_id
+    cues, _, frame = versions.load_version(connection, track.id, version_id)
+    return _for_learners(tracks.in_frame(frame, track.language, cues))
 
 
 def restore(connection: Connection, track: Row[Any], version_id: int, author: str) -> Row[Any]:
-    """The present state stays in the history."""
-    cues, basis = versions.load_version(connection, track.id, version_id)
-    track = replace_all(connection, track, cues, basis, versions.RESTORED, author)
-    if not track.is_transcript:  # The transcript may have been corrected since.
-        jobs.request_job(connection, track.lecture_id, jobs.TRANSLATE, track.language)
-    return track
+    content = versions.load_version(connection, track.id, version_id)
+    track = replace_all(connection, track, content, versions.RESTORED, author)
+    # The transcript may have been corrected since.
+    return (
+        track if track.is_transcript else tracks.catch_up(connection, track, jobs.AFTER_AN_UPLOAD)
+    )
 
 
 def replace_all(
-    connection: Connection,
-    track: Row[Any],
-    cues: Sequence[Kept],
-    basis: Iterable[Sequence[Any]],
-    reason: str,
-    author: str | None,
+    connection: Connection, track: Row[Any], content: versions.Content, reason: str, author: str
 ) -> Row[Any]:
+    """The present state stays in the history."""
+    cues, basis, frame = content
     tracks.check_size(cues)
     versions.keep_work_so_far(connection, track)
     track = tracks.get_track(connection, track.lecture_id, track.language)
@@ -94,27 +85,38 @@ def replace_all(
     changes: list[tuple[Kept | None, Kept]]
     changes = [(old, replace(old, deleted=True, author=author)) for old in going]
     changes += [(stored.get(cue.id), cue) for cue in cues]
-    tracks.store_basis(connection, track.id, basis)
+    tracks.store_basis(connection, track.id, basis, frame=frame)
     track = tracks.change_cues(connection, track, changes, author)
     versions.keep_version(connection, track, reason, author)
     return tracks.get_track(connection, track.lecture_id, track.language)
 
 
-def remove_track(connection: Connection, lecture: Row[Any], track: Row[Any]) -> None:
-    if track.is_transcript:
-        raise Conflict(
-            "transcript", "The transcript cannot be removed. Delete the lecture instead."
+def remove_language(connection: Connection, lecture: Row[Any], language: str) -> None:
+    """With its track, if it has got one, and its jobs and corrections."""
+    note_new_knowledge(connection, lecture.course_id)
+    for table in tables.tracks, tables.jobs:
+        connection.execute(
+            delete(table).where(table.c.lecture_id == lecture.id, table.c.language == language)
         )
-    connection.execute(delete(tables.tracks).where(tables.tracks.c.id == track.id))
-    its_own = tables.jobs.c.lecture_id == lecture.id, tables.jobs.c.language == track.language
-    connection.execute(delete(tables.jobs).where(*its_own))
     _note_publications(connection, lecture.id)
+
+
+def _for_learners(subtitles: Subtitles) -> Subtitles:
+    """Without comments, which no reviewer has seen, and without the recogniser's words."""
+    blocks = [block for block in subtitles.header.split("\n\n") if not block.startswith("NOTE")]
+    return replace(
+        subtitles,
+        cues=[replace(cue, notes=(), words=()) for cue in subtitles.cues],
+        header="\n\n".join(blocks),
+        closing_notes=(),
+        ass_script=_ASS_COMMENT.sub("", subtitles.ass_script),
+    )
 
 
 def _approve(connection: Connection, track: Row[Any], author: str | None) -> Row[Any]:
     _require_up_to_date(connection, track)
     cues = load_cues(connection, track.id)
-    cleared = [(cue, replace(cue, flag=None, suggestion=None)) for cue in cues if cue.flag]
+    cleared = [(cue, cue.settled()) for cue in cues if cue.flag or cue.stale]
     track = tracks.change_cues(connection, track, cleared, author)
     if author:
         versions.keep_version(connection, track, REVIEWED, author)
@@ -130,12 +132,12 @@ def _require_up_to_date(connection: Connection, track: Row[Any]) -> None:
             "Correct or check each of them first.",
             count=track.outdated,
         )
-    pending = jobs.TRANSLATE, track.language
-    for job in jobs.jobs_of_lecture(connection, track.lecture_id):
-        if (job.kind, job.language) == pending and job.state in (jobs.WAITING, jobs.RUNNING):
-            raise Conflict(
-                "translating", "Changes to the transcript are being translated. Wait for them."
-            )
+    if track.is_behind:
+        raise Conflict(
+            "translating",
+            "The transcript has changes that are not translated yet. Wait for that job, or retry "
+            "it if it has stopped.",
+        )
 
 
 def _publish(
@@ -143,9 +145,10 @@ def _publish(
 ) -> Row[Any]:
     if track.state != REVIEWED:
         raise Conflict("not_reviewed", "Mark the subtitles as reviewed before publishing them.")
+    _require_up_to_date(connection, track)
     cues = load_cues(connection, track.id)
     version_id = versions.keep_version(connection, track, PUBLISHED, author, cues=cues)
-    vtt = for_learners(connection, track, cues).render("vtt")
+    vtt = _for_learners(tracks.as_subtitles(connection, track, cues)).render("vtt")
     put(connection, publications, [{"track_id": track.id, "version_id": version_id, "vtt": vtt}])
     track = tracks.change_track(
         connection, track.id, state=PUBLISHED, published_revision=track.revision

@@ -17,6 +17,8 @@ SECONDS_PRESENT = 60
 """For this long after a save, others are told that its author is here."""
 MOST_SECONDS_UNSEEN = 8 * 3600
 """Of editing, that a sitting's first save may bring."""
+MOST_STALE = 200
+"""Outdated cues whose words are followed through one save."""
 
 _SITTINGS = select(sittings).where(sittings.c.track_id == bindparam("track"))
 _SITTING = _SITTINGS.where(sittings.c.id == bindparam("id"))
@@ -53,7 +55,7 @@ def save(
     if len(set(ids)) < len(ids):
         raise Refusal("invalid", "A save names one cue twice. Send each cue's final form.")
     stored = load_named(connection, track.id, ids)
-    edits, clashes = [], []
+    edits, clashes, forestalled = [], [], []
     for change in changes:
         old = stored.get(change.id)
         if old is None and change.deleted:
@@ -66,6 +68,10 @@ def save(
             clashes.append(old)
         elif new != old:
             edits.append((old, new))
+        elif old and old.author != author and change.base not in (None, old.revision):
+            forestalled.append(old)
+    # Two people who split a cue alike agree on its first half, but each adds a second.
+    clashes += forestalled if any(old is None for old, _ in edits) else []
     if clashes:
         raise Conflict(
             "conflict",
@@ -73,6 +79,9 @@ def save(
             "save again with their revisions.",
             cues=[cue.shown() for cue in clashes],
         )
+    ticked = {change.id for change in changes if change.checked}
+    stale = [old for old, _ in edits if old and old.stale and not old.deleted][:MOST_STALE]
+    edits = [(old, new if new.id in ticked else _still_flagged(new, stale)) for old, new in edits]
     if added := sum(old is None for old, _ in edits):
         _refuse_too_many(connection, track, added - sum(new.deleted for _, new in edits))
     return change_cues(connection, track, edits, author)
@@ -119,11 +128,28 @@ def _changed(old: Kept | None, change: Change, author: str, seen: int) -> Kept:
     if new.content != old.content:
         new = replace(new, author=author, holds=() if is_moved else old.holds)
     # A flag goes only when someone who could see it rewords the cue or ticks it off.
-    if old.flag and (new.text != old.text or change.checked):
-        if old.changed_in <= seen:
-            return replace(new, flag=None, suggestion=None)
+    if old.flag and old.changed_in > seen:
         return replace(new, checked=False)
-    return new
+    if change.checked:
+        return new.settled()
+    return replace(new, flag=None, suggestion=None) if new.plain != old.plain else new
+
+
+def _still_flagged(cue: Kept, stale: Sequence[Kept]) -> Kept:
+    """Outdated words stay so when they are split, merged, or brought back by undoing.
+
+    Otherwise they could be approved unread, and learnt as the new sentence's translation.
+    """
+    for old in stale:
+        wording, suggestion = old.stale
+        is_there = not cue.deleted and cue.start < old.end and old.start < cue.end
+        if (
+            is_there
+            and cue.plain
+            and (f" {wording} " in f" {cue.plain} " or f" {cue.plain} " in f" {wording} ")
+        ):
+            return cue.outdated_by(wording, suggestion)
+    return cue
 
 
 def _refuse_too_many(connection: Connection, track: Row[Any], more: int) -> None:

@@ -102,18 +102,21 @@ def change_cues(
         values |= {"updated_by": author, "updated_at": time.time(), "is_indexed": False}
         values["state"] = track.state if track.state == AUTOMATIC and not author else IN_REVIEW
     else:
-        # Ticking a cue off changes nothing that a learner or the history would show.
-        same = [
-            name
-            for name in ("published_revision", "kept_revision")
-            if getattr(track, name) == track.revision
-        ]
-        values |= dict.fromkeys(same, revision)
+        # Ticking a cue off is no reason for another version.
+        values |= {"kept_revision": revision} if track.kept_revision == track.revision else {}
         values |= {"state": IN_REVIEW} if author and track.state == AUTOMATIC else {}
     store_cues(connection, track.id, stamped)
     if is_reworded or flagged:
         _follow_up(connection, track)
     return change_track(connection, track.id, **values)
+
+
+def catch_up(
+    connection: Connection, track: Row[Any], priority: int = jobs.AFTER_AN_EDIT
+) -> Row[Any]:
+    """Asks that a translation follow the transcript. Until it has, it cannot be approved."""
+    jobs.request_job(connection, track.lecture_id, jobs.TRANSLATE, track.language, priority)
+    return track if track.is_behind else change_track(connection, track.id, is_behind=True)
 
 
 def has_work_in_it(track: Row[Any]) -> bool:
@@ -129,12 +132,14 @@ def check_size(cues: Sequence[Kept]) -> None:
 
 
 def as_subtitles(connection: Connection, track: Row[Any], cues: Iterable[Kept]) -> Subtitles:
+    frame = select(backgrounds.c.frame).where(backgrounds.c.track_id == track.id)
+    return in_frame(connection.execute(frame).scalar_one(), track.language, cues)
+
+
+def in_frame(frame: dict[str, Any], language: str, cues: Iterable[Kept]) -> Subtitles:
     """Without cues that were left empty."""
-    frame = connection.execute(
-        select(backgrounds.c.frame).where(backgrounds.c.track_id == track.id)
-    ).scalar_one()
-    frame["closing_notes"] = tuple(frame["closing_notes"])
-    return Subtitles([cue.as_cue() for cue in cues if cue.plain], track.language, **frame)
+    frame = frame | {"closing_notes": tuple(frame["closing_notes"])}
+    return Subtitles([cue.as_cue() for cue in cues if cue.plain], language, **frame)
 
 
 def frame_of(subtitles: Subtitles) -> dict[str, Any]:
@@ -168,6 +173,4 @@ def _follow_up(connection: Connection, track: Row[Any]) -> None:
         )
         return
     for other in tracks_of(connection, track.lecture_id)[1:]:
-        jobs.request_job(
-            connection, track.lecture_id, jobs.TRANSLATE, other.language, jobs.AFTER_AN_EDIT
-        )
+        catch_up(connection, other)

@@ -3,10 +3,10 @@
 import time
 import zlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from aulari.server.errors import Absent
 from aulari.server.records.cues import Kept, load_cues
@@ -18,6 +18,17 @@ SECONDS_BETWEEN = 600
 """While one person goes on editing."""
 
 _LISTED = versions.c["id", "revision", "reason", "author", "created_at", "cue_count"]
+_BACKGROUND = select(*backgrounds.c["frame", "basis"]).where(
+    backgrounds.c.track_id == bindparam("track")
+)
+
+
+class Content(NamedTuple):
+    cues: Sequence[Kept]
+    basis: Sequence[Sequence[Any]]
+    """The sentences that they translated."""
+    frame: dict[str, Any]
+    """What their file held besides."""
 
 
 def packed(value: Any) -> bytes:
@@ -39,8 +50,9 @@ def keep_version(
 ) -> int:
     """Keeps the track as it stands, which is `cues` if the caller has them. Returns the id."""
     cues = load_cues(connection, track.id) if cues is None else cues
-    basis = connection.scalar(select(backgrounds.c.basis).where(backgrounds.c.track_id == track.id))
-    content = {"cues": [cue.shown() | cue.hidden() for cue in cues], "basis": unpacked(basis)}
+    frame, basis = connection.execute(_BACKGROUND, {"track": track.id}).one()
+    shown = [cue.shown() | cue.hidden() for cue in cues]
+    content = {"cues": shown, "basis": unpacked(basis), "frame": frame}
     values = {"track_id": track.id, "revision": track.revision, "reason": reason, "author": author}
     values |= {
         "created_at": made_at or time.time(),
@@ -70,12 +82,9 @@ def list_versions(connection: Connection, track_id: int) -> Sequence[Row[Any]]:
     return connection.execute(listed.order_by(versions.c.id.desc())).all()
 
 
-def load_version(
-    connection: Connection, track_id: int, version_id: int
-) -> tuple[list[Kept], list[list[Any]]]:
-    """Its cues, and the sentences that they translated."""
+def load_version(connection: Connection, track_id: int, version_id: int) -> Content:
     wanted = versions.c.track_id == track_id, versions.c.id == version_id
     if (data := connection.scalar(select(versions.c.content).where(*wanted))) is None:
         raise Absent("version")
     content = unpacked(data)
-    return [Kept(**cue) for cue in content["cues"]], content["basis"]
+    return Content([Kept(**cue) for cue in content["cues"]], content["basis"], content["frame"])

@@ -126,6 +126,7 @@ tracks = _numbered(
     _column("updated_at", Double),
     _column("is_indexed", Boolean, True, index=True),
     _column("outdated", Integer, 0),  # How many of its cues have that flag.
+    _column("is_behind", Boolean, False),  # The transcript has changes that it has not followed.
     Column("expected_error", Double),
     Column("measured_error", Double),
     _column("review_seconds", Double, 0.0),

@@ -3,16 +3,21 @@
 import re
 from urllib.parse import urlsplit
 
+from anyio import to_thread
 from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from aulari.server.errors import Forbidden, TooLarge
+from aulari.server.errors import Forbidden, TooLarge, Unidentified
+from aulari.server.web.calls import Call
 from aulari.server.web.failures import LIBRE_TRANSLATE, answer_to
 
 MAX_BODY = 16 * 10**6
 """In bytes, of any request that holds no recording."""
+MAX_OF_A_STRANGER = 10**6
+"""Since parsing JSON can take thirty times its size in memory."""
 
 _TAKES_A_RECORDING = re.compile(r"/api/courses/\d+/lectures|/v1/audio/\w+").fullmatch
 _POLICY = (
@@ -49,9 +54,9 @@ class Guards:
                 message["headers"] = [*message["headers"], *marks]
             await send(message)
 
-        await self._checked(scope)(scope, receive, send_marked)
+        await (await self._checked(scope))(scope, receive, send_marked)
 
-    def _checked(self, scope: Scope) -> ASGIApp:
+    async def _checked(self, scope: Scope) -> ASGIApp:
         """What is to answer the request."""
         path, headers, app = scope["path"], Headers(scope=scope), self._app
         is_change = scope["method"] not in ("GET", "HEAD")
@@ -63,10 +68,21 @@ class Guards:
             message = "A page of another site may not change anything here."
             return answer_to(path, Forbidden("cross_site", message))
         limit = self._max_upload if _TAKES_A_RECORDING(path) else MAX_BODY
-        if int(headers.get("content-length", 0)) > limit:
+        size = int(headers.get("content-length", 0))
+        may_be_large = size > MAX_OF_A_STRANGER or "transfer-encoding" in headers
+        if may_be_large and limit == MAX_BODY and not await to_thread.run_sync(_has_account, scope):
+            limit = MAX_OF_A_STRANGER
+        if size > limit:
             message = f"The request is over {limit / 10**6:,g} MB, the limit."
             return answer_to(path, TooLarge("too_large", message, limit=limit))
         return RequestBodyLimitMiddleware(app, limit) if is_change else app
+
+
+def _has_account(scope: Scope) -> bool:
+    try:
+        return Call(Request(scope)).caller.id is not None
+    except Unidentified:
+        return False
 
 
 def _is_cross_site(headers: Headers) -> bool:

@@ -2,21 +2,24 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
 from aulari.runtime.errors import InputError
 from aulari.runtime.languages import base_language
 from aulari.server.intake import MAX_TITLE
 from aulari.server.web.calls import LARGEST_ID
-from aulari.subtitles.markup import UNPRINTABLE
+from aulari.subtitles.markup import UNPRINTABLE, one_line
 
 
 def _printable(text: str) -> str:
     return UNPRINTABLE.sub("", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join(_printable(text).split())
 
 
 def _filled(text: str) -> str:
@@ -47,6 +50,14 @@ class Shape(BaseModel):
     """A field with a name that is not known is an error, so that a typo changes nothing."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_fields(cls, given: object) -> object:
+        """Each unknown one would make an error, which takes far more memory than its text."""
+        if isinstance(given, dict) and len(given) > 100:
+            raise ValueError("it has too many fields")
+        return given
 
 
 class Failure(BaseModel):

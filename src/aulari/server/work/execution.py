@@ -1,8 +1,9 @@
 """One execution of a job: its claim, its progress, and the one transaction that ends it."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from sqlalchemy import Connection, Row
@@ -18,6 +19,8 @@ from aulari.server.work.machine import Machine
 
 ATTEMPTS = 3
 """Of work whose process is killed."""
+SECONDS_OF_PATIENCE = 3600
+"""That a result waits for the database to come back."""
 LONGEST_MESSAGE = 1000
 
 Arguments = ParamSpec("Arguments")
@@ -64,6 +67,7 @@ class Execution:
             except Died:
                 continue
             self._warnings += answer.warnings
+            self._await_database()
             return cast(Result, answer.result)
         raise Died()
 
@@ -77,10 +81,20 @@ class Execution:
                 raise Unwanted()
             yield connection, lecture
 
+    def _await_database(self) -> None:
+        for _ in range(SECONDS_OF_PATIENCE):
+            with suppress(InputError):
+                self.site.database.check()
+                break
+            time.sleep(1)
+
     def _report(self, done: float) -> bool:
         first, last = self.stretch
-        with self.site.database.write() as connection:
-            return jobs.report_progress(connection, self.job, first + done * (last - first))
+        try:
+            with self.site.database.write() as connection:
+                return jobs.report_progress(connection, self.job, first + done * (last - first))
+        except OperationalError:
+            return True  # An hour's work is not thrown away because the database restarts.
 
     def _fail(self, message: str) -> None:
         _logger.warning(

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from aulari.lecture.revising import Basis, Revision, Shown, revise
+from aulari.lecture.revising import Basis, Revision, Shown, flag_changes, revise
 from aulari.lecture.subtitling import UNDETERMINED, cut_heard
 from aulari.runtime.errors import InputError
 from aulari.runtime.progress import warn
@@ -85,7 +85,13 @@ class Machine:
         course_id: int,
         norm: str,
     ) -> Revision:
-        translator = self._translators.get(str(transcript.language), target, course_id)
+        try:
+            translator = self._translators.get(str(transcript.language), target, course_id)
+        except InputError as error:
+            if not (cues and all(cue.is_edited for cue in cues)):
+                raise
+            warn(f"The transcript's changes are flagged, but not translated. {error}")
+            return flag_changes(transcript, cues, basis, target)
         return revise(transcript, cues, basis, translator, find_norm(norm))
 
     def error_rate(self, automatic: list[str], reviewed: list[str], measure: str) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from aulari.lecture.revising import corrections
+from aulari.lecture.subtitling import UNDETERMINED
 from aulari.server.intake import transcript_arrived
 from aulari.server.records import jobs, tracks, versions
 from aulari.server.records.corrections import learn_from_track
@@ -45,7 +46,7 @@ def transcribe(work: Execution) -> None:
             return  # Someone has uploaded a transcript meanwhile.
         lecture = change_lecture(connection, lecture.id, language=language)
         tracks.add_track(connection, lecture, language, cues, expected_error=heard.expected_wer)
-        if cues:
+        if language != UNDETERMINED:
             transcript_arrived(connection, lecture, work.job.priority)
 
 
@@ -67,7 +68,7 @@ def measure(work: Execution) -> None:
         reviewed = [cue.plain for cue in load_cues(connection, track.id) if cue.plain]
         if track.is_transcript:
             automatic = [
-                cue.plain for cue in versions.load_version(connection, track.id, first.id)[0]
+                cue.plain for cue in versions.load_version(connection, track.id, first.id).cues
             ]
         else:
             automatic = [one.translation for one in basis_of_track(connection, track)]

@@ -12,6 +12,8 @@ from aulari.server.records.cues import OUTDATED, RETRANSLATED, Kept, kept_from, 
 from aulari.server.work.execution import Execution
 from aulari.server.work.machine import Machine
 
+_MARKS = "flag", "suggestion", "stale", "checked"
+
 
 class _Before(NamedTuple):
     """The translation as the job found it."""
@@ -37,8 +39,10 @@ def translate(work: Execution) -> None:
     with work.finishing() as (connection, lecture):
         is_stored = not revision or _store(connection, lecture, target, before, revision)
         latest = tracks.get_track(connection, lecture.id, lecture.language)
-        if not is_stored or latest.revision != source.revision:
+        if is_behind := not is_stored or latest.revision != source.revision:
             jobs.request_job(connection, lecture.id, jobs.TRANSLATE, target, jobs.AFTER_AN_EDIT)
+        if track := tracks.find_track(connection, lecture.id, target):
+            tracks.change_track(connection, track.id, is_behind=is_behind)
 
 
 def basis_of_track(connection: Connection, track: Row[Any]) -> list[Basis]:
@@ -106,7 +110,7 @@ def _replacements(
         if same := by_text.get(cue.plain):
             yield (
                 None,
-                replace(cue, flag=same.flag, suggestion=same.suggestion, checked=same.checked),
+                replace(cue, **{name: getattr(same, name) for name in _MARKS}),
             )
         else:
             yield None, replace(cue, flag=RETRANSLATED if is_flagged else None)
@@ -119,7 +123,7 @@ def _marked(
     if cue.holds and (same := kept.get(cue.id)) and same.holds != tuple(map(tuple, cue.holds)):
         cue = replace(cue, holds=same.holds, expected_ter=expected_ter(same, by_key))
     if cue.id in revision.outdated:
-        cue = replace(cue, flag=OUTDATED, suggestion=revision.outdated[cue.id], checked=False)
+        cue = cue.outdated_by(cue.plain, revision.outdated[cue.id])
     return cue
 
 

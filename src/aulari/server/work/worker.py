@@ -12,7 +12,7 @@ from itertools import count
 from threading import Event
 from typing import NoReturn
 
-from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
 from dbos import DBOSPortableJSONSerializer as JsonSerializer
 from filelock import FileLock, Timeout
 from sqlalchemy import select, update
@@ -115,6 +115,7 @@ class Worker:
             lambda: index_edits(self._site): 0.0,
             self._beat: SECONDS_BETWEEN_BEATS,
             self._rescue: SECONDS_BETWEEN_BEATS,
+            self._recover_lost: SECONDS_BETWEEN_SWEEPS,
             self._sweep: SECONDS_BETWEEN_SWEEPS,
         }
         due = dict.fromkeys(pauses, 0.0)
@@ -166,16 +167,30 @@ class Worker:
         """Puts back on the queue what a worker that has gone silent was doing."""
         with self._site.database.read() as connection:
             living = {self._name, *jobs.living_workers(connection)}
-        for flow in DBOS.list_workflows(status="PENDING", load_input=False, load_output=False):
+        for flow in _flows("PENDING"):
             if flow.executor_id not in living:
                 progress.remark(f"The worker {flow.executor_id} is gone, so its job starts again.")
                 DBOS.resume_workflow(flow.workflow_id, queue_name=flow.queue_name)
 
+    def _recover_lost(self) -> None:
+        """Queues again what the queue has given up on, or lost with its file."""
+        with self._site.database.read() as connection:
+            queued = [job for job in jobs.unfinished_jobs(connection) if job.due_at is None]
+        held = {flow.workflow_id for flow in _flows("ENQUEUED", "PENDING")}
+        if lost := [job for job in queued if job.run not in held]:
+            with self._site.database.write() as connection:
+                for job in lost:
+                    jobs.queue_again(connection, job)
+
     def _sweep(self) -> None:
-        ended = DBOS.list_workflows(
-            status=["SUCCESS", "ERROR"], limit=10_000, load_input=False, load_output=False
-        )
+        ended = _flows("SUCCESS", "ERROR", limit=10_000)
         DBOS.delete_workflows([flow.workflow_id for flow in ended])
         self._site.folder.sweep()
         for lane in self._lanes.values():
             lane.rest_if_idle()
+
+
+def _flows(*states: str, limit: int | None = None) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(
+        status=list(states), limit=limit, load_input=False, load_output=False
+    )

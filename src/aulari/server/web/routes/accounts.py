@@ -61,6 +61,7 @@ def list_users(call: Called) -> Response:
 async def add_user(call: Called, given: NewUser) -> Response:
     def work() -> Response:
         call.caller.require_admin()
+        call.caller.require_session()
         password_hash = accounts.hashed(given.password)
         with call.write() as (connection, _):
             return Json(
@@ -76,6 +77,7 @@ async def change_user(call: Called, user_id: Id, given: UserChange) -> Response:
 
     def work() -> Response:
         call.caller.require_admin()
+        call.caller.require_session()
         password_hash = None if given.password is None else accounts.hashed(given.password)
         with call.write() as (connection, _):
             if password_hash:

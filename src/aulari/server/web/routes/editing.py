@@ -5,7 +5,7 @@ from functools import cache
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import Field
+from pydantic import AfterValidator, Field
 from sqlalchemy import Connection, Row
 
 from aulari.server.records import saving
@@ -25,6 +25,12 @@ Token = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
 Seconds = Annotated[float, Field(ge=0, le=MAX_HOURS * 3600)]
 Text = Annotated[Printable, Field(max_length=MAX_TEXT)]
 Heard = tuple[Text, Seconds | None, Seconds | None, Annotated[float, Field(ge=0, le=1)] | None]
+
+
+def _few(words: list[Heard]) -> list[Heard]:
+    if sum(len(word[0]) for word in words) > 2 * MAX_TEXT:
+        raise ValueError("they are far longer than a cue can be")
+    return words
 
 
 class Cue(Shape):
@@ -65,7 +71,12 @@ class Change(Shape):
     """To bring a deleted cue back, send it whole, with the revision of its deletion."""
     checked: bool | None = None
     """True also clears its flag, as changing its text does."""
-    words: Annotated[list[Heard], Field(max_length=MAX_TEXT // 2)] | None = None
+    words: (
+        Annotated[
+            list[Heard], Field(max_length=MAX_TEXT // 2, fail_fast=True), AfterValidator(_few)
+        ]
+        | None
+    ) = None
     """To carry them along when cues are split or merged."""
 
 
@@ -77,7 +88,7 @@ class Sitting(Shape):
 
 
 class Save(Shape):
-    changes: list[Change] = Field(default=[], max_length=2 * MAX_CUES)
+    changes: list[Change] = Field(default=[], max_length=2 * MAX_CUES, fail_fast=True)
     since: Number | None = None
     """The track's revision that the caller has. The answer holds all that changed after it."""
     sitting: Sitting | None = None

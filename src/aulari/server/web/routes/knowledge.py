@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import AfterValidator, Field
+from pydantic import Field
 from sqlalchemy import Row
 
 from aulari.corpus.glossary import read_glossary
@@ -12,22 +12,23 @@ from aulari.server.records import corrections, glossaries
 from aulari.server.records.courses import get_course
 from aulari.server.records.rights import Role
 from aulari.server.web.calls import Before, Called, Id, IdInQuery, Json, Limit
-from aulari.server.web.shapes import Language, Number, Shape, one_line
+from aulari.server.web.shapes import Language, Number, Shape
 from aulari.server.web.uploads import file_schema, form_schema, received
 from aulari.server.web.views import fields_of
 
 router = APIRouter(prefix="/api", tags=["Glossaries and corrections"])
 
-Term = Annotated[str, Field(max_length=MAX_TERM), AfterValidator(one_line)]
+Term = Annotated[str, Field(max_length=MAX_TERM)]
+Entry = Annotated[dict[Language, Term], Field(max_length=100, fail_fast=True)]
 Status = Literal["waiting", "learnt", "rejected"]
 
 
 class Glossary(Shape):
     revision: Number
     """When saving, the one that was loaded."""
-    terms: Annotated[list[dict[Language, Term]], Field(max_length=glossaries.MAX_ENTRIES)]
+    terms: Annotated[list[Entry], Field(max_length=glossaries.MAX_ENTRIES, fail_fast=True)]
     """Each holds one term by language. Of two translations of a term, the first holds."""
-    names: Annotated[list[Term], Field(max_length=glossaries.MAX_ENTRIES)]
+    names: Annotated[list[Term], Field(max_length=glossaries.MAX_ENTRIES, fail_fast=True)]
     """They stay as they are in every language."""
 
 

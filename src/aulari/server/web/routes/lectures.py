@@ -8,16 +8,17 @@ from sqlalchemy import Connection, Row
 
 from aulari.lecture.sidecars import language_named
 from aulari.server.errors import Refusal
-from aulari.server.intake import Arrival, Given, read_given, take_in
+from aulari.server.intake import Arrival, Given, read_given, set_spoken, take_in
 from aulari.server.records import jobs, lectures
 from aulari.server.records.courses import get_course
 from aulari.server.records.rights import Caller, Role
 from aulari.server.records.tracks import IN_REVIEW, REVIEWED, has_work_in_it, tracks_of
 from aulari.server.storage.folder import ORIGINAL
 from aulari.server.web.calls import Before, Called, Id, IdInQuery, Json, Limit
-from aulari.server.web.shapes import Job, Named, RoleName, Shape, State, Title, Track, one_line
+from aulari.server.web.shapes import Job, Language, Named, RoleName, Shape, State, Title, Track
 from aulari.server.web.uploads import Form, file_schema, form_schema, received
 from aulari.server.web.views import fields_of, job_view, track_view
+from aulari.subtitles.markup import one_line
 
 router = APIRouter(prefix="/api", tags=["Lectures"])
 
@@ -34,7 +35,9 @@ _UPLOAD = form_schema(
 
 
 class LectureChange(Shape):
-    title: Title
+    title: Title | None = None
+    language: Language | None = None
+    """The spoken one. Another has the lecture transcribed again, and only before any review."""
 
 
 class Lecture(Shape):
@@ -105,10 +108,13 @@ def get_lecture(call: Called, lecture_id: Id) -> Response:
 
 
 @router.patch("/lectures/{lecture_id}", response_model=Lecture)
-def rename_lecture(call: Called, lecture_id: Id, given: LectureChange) -> Response:
+def change_lecture(call: Called, lecture_id: Id, given: LectureChange) -> Response:
     with call.write() as (connection, caller):
-        lectures.get_lecture(connection, caller, lecture_id, Role.REVIEWER, hold=True)
-        lectures.change_lecture(connection, lecture_id, title=given.title)
+        lecture = lectures.get_lecture(connection, caller, lecture_id, Role.REVIEWER, hold=True)
+        if given.title:
+            lectures.change_lecture(connection, lecture_id, title=given.title)
+        if given.language and given.language != lecture.language:
+            set_spoken(connection, lecture, given.language)
         return Json(_whole(connection, caller, lecture_id))
 
 

@@ -5,10 +5,10 @@ from typing import Any, Literal
 from fastapi import APIRouter, Response
 from sqlalchemy import Connection, Row
 
-from aulari.server.errors import Conflict
-from aulari.server.intake import import_track, read_given, transcript_arrived
+from aulari.server.errors import Absent, Conflict
+from aulari.server.intake import import_track, read_given
 from aulari.server.records import jobs, reviewing, tracks, versions
-from aulari.server.records.courses import note_new_knowledge, offered
+from aulari.server.records.courses import offered
 from aulari.server.records.lectures import change_lecture, get_lecture
 from aulari.server.records.rights import Caller, Role
 from aulari.server.web.calls import Called, Id, Json
@@ -62,7 +62,11 @@ def add_translation(call: Called, lecture_id: Id, given: NewTranslation) -> None
 @router.put(
     "/{language}/file",
     response_model=Track,
-    openapi_extra=form_schema(["file"], file=file_schema("SRT, WebVTT, SBV, ASS, TTML or JSON.")),
+    openapi_extra=form_schema(
+        ["file"],
+        file=file_schema("SRT, WebVTT, SBV, ASS, TTML or JSON."),
+        revision={"type": "integer", "description": "That of the track it replaces, as last seen."},
+    ),
 )
 async def upload_subtitles(call: Called, lecture_id: Id, language: Language) -> Response:
     """Adds the language, or replaces its cues. The old ones stay in the history."""
@@ -72,22 +76,22 @@ async def upload_subtitles(call: Called, lecture_id: Id, language: Language) -> 
             if not get_lecture(connection, caller, lecture_id, Role.REVIEWER).language:
                 raise Conflict(
                     "needs_language",
-                    "The spoken language is not known yet. Wait for the transcript.",
+                    "The spoken language is not known yet. Set it, or wait for the transcript.",
                 )
 
     def work() -> Response:
         file = read_given(form.file("file"), language)
         with call.write() as (connection, caller):
             lecture = get_lecture(connection, caller, lecture_id, Role.REVIEWER, hold=True)
-            is_new = not tracks.find_track(connection, lecture_id, language)
-            track = import_track(connection, lecture, file, caller.name)
-            if is_new and track.is_transcript:
-                transcript_arrived(connection, lecture, jobs.AFTER_AN_UPLOAD)
-            return Json(
-                track_view(
-                    reviewing.set_state(connection, lecture, track, tracks.IN_REVIEW, caller.name)
+            if (seen := form.text("revision")) and (
+                old := tracks.find_track(connection, lecture_id, language)
+            ):
+                reviewing.require_revision(
+                    old, int(seen) if seen.isdecimal() and len(seen) < 12 else 0
                 )
-            )
+            track = import_track(connection, lecture, file, caller.name)
+            track = reviewing.set_state(connection, lecture, track, tracks.IN_REVIEW, caller.name)
+            return Json(track_view(track))
 
     await call.slowly(check)
     async with received(call) as form:
@@ -98,14 +102,18 @@ async def upload_subtitles(call: Called, lecture_id: Id, language: Language) -> 
 def remove_translation(call: Called, lecture_id: Id, language: Language) -> None:
     """With its history and its corrections. A reviewer may only before any review."""
     with call.write() as (connection, caller):
-        lecture, track = _held(connection, caller, lecture_id, language)
-        if tracks.has_work_in_it(track):
+        lecture = get_lecture(connection, caller, lecture_id, Role.REVIEWER, hold=True)
+        track = tracks.find_track(connection, lecture_id, language)
+        if track and tracks.has_work_in_it(track):
             get_lecture(connection, caller, lecture_id, Role.ADMINISTRATOR)
-        reviewing.remove_track(connection, lecture, track)
+        if language == lecture.language:
+            raise Conflict("transcript", "The transcript cannot be removed. Delete the lecture.")
+        if not track and language not in lecture.targets:
+            raise Absent("language of the lecture")
+        reviewing.remove_language(connection, lecture, language)
         change_lecture(
             connection, lecture_id, targets=[one for one in lecture.targets if one != language]
         )
-        note_new_knowledge(connection, lecture.course_id)
 
 
 @router.put("/{language}/state", response_model=Track)
@@ -148,7 +156,7 @@ def get_version(call: Called, lecture_id: Id, language: Language, version_id: Id
     with call.read() as (connection, caller):
         get_lecture(connection, caller, lecture_id, Role.REVIEWER)
         track = tracks.get_track(connection, lecture_id, language)
-        cues, _ = versions.load_version(connection, track.id, version_id)
+        cues = versions.load_version(connection, track.id, version_id).cues
     return Json([cue.shown() for cue in cues])
 
 

@@ -69,8 +69,7 @@ def get_subtitles(
         elif format == "vtt":
             text = reviewing.published_vtt(connection, track)
         else:
-            cues = reviewing.published_cues(connection, track)
-            text = reviewing.for_learners(connection, track, cues).render(format)
+            text = reviewing.published_subtitles(connection, track).render(format)
     name = quote(f"{_NOT_IN_A_NAME.sub('_', lecture.title)[:100]}.{language}.{format}", safe="")
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
     return Response(text, headers=headers, media_type=_TYPES.get(format, "text/plain"))

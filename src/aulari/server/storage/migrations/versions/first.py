@@ -186,6 +186,7 @@ def upgrade() -> None:
         sa.Column("updated_at", sa.Double(), nullable=False),
         sa.Column("is_indexed", sa.Boolean(), nullable=False),
         sa.Column("outdated", sa.Integer(), nullable=False),
+        sa.Column("is_behind", sa.Boolean(), nullable=False),
         sa.Column("expected_error", sa.Double(), nullable=True),
         sa.Column("measured_error", sa.Double(), nullable=True),
         sa.Column("review_seconds", sa.Double(), nullable=False),

@@ -6,7 +6,7 @@ an account of its own, and in turn searches (3 in 10), loads a page (4 in 10) or
 A page load is all that its scripts ask for, in their order, but for files that a browser keeps.
 A query is one to three consecutive words of a sentence, common ones too, and 1 in 10 is in quotes.
 
-The clients first pause between actions, as very busy people would, and then do not pause at all.
+The clients pause between actions, ever less, and in the end not at all.
 At last the server is killed under that load, and every save that it acknowledged is looked for.
 """
 
@@ -32,8 +32,8 @@ from benchmarks.archive import Account, accounts_of, read_sentences
 from benchmarks.options import Options, parser, positive
 from benchmarks.report import Row, print_table, remark
 
-PAUSE = 0.5
-"""The mean, in seconds."""
+PAUSES = 1, 0.5, 0.25, 0
+"""The mean between a client's actions, in seconds."""
 
 Times = dict[str, list[float]]
 Acknowledged = dict[tuple[int, str, str], tuple[int, str]]
@@ -126,10 +126,10 @@ class Client:
             self.chance.choice(["en", "es"]),
         )
         lecture = f"/api/lectures/{number}"
-        await self.together("/api/session", lecture)
-        draft, *_ = await self.together(
-            *(f"{lecture}/tracks/{code}" for code in dict.fromkeys([language, "en"]))
-        )
+        await self.ask("/api/session")
+        draft, _ = await self.together(f"{lecture}/tracks/{language}", lecture)
+        if language != "en":
+            await self.ask(f"{lecture}/tracks/en")
         self.editing = number, language, orjson.loads(draft)
 
     async def save(self) -> None:
@@ -159,9 +159,9 @@ async def load(clients: list[Client], port: int, pause: float, seconds: float, t
     return times
 
 
-def rows_of(times: Times, pace: str, seconds: float) -> list[Row]:
+def rows_of(times: Times, pause: float, seconds: float) -> list[Row]:
     return [
-        {"clients": pace, "action": action, "a second": f"{len(own) / seconds:,.0f}"}
+        {"pause, s": f"{pause:g}", "action": action, "a second": f"{len(own) / seconds:,.0f}"}
         | {f"{share}%, ms": f"{1000 * np.percentile(own, share):,.0f}" for share in (50, 95, 99)}
         for action, own in sorted(times.items())
     ]
@@ -206,12 +206,11 @@ def main() -> None:
             for n in range(options.clients)
         ]
         remark("Warming up.")
-        uvloop.run(load(clients, port, PAUSE, 10))
+        uvloop.run(load(clients, port, PAUSES[1], 10))
         rows = []
-        for pause, pace in (PAUSE, f"pausing {PAUSE} s"), (0, "never pausing"):
-            rows += rows_of(
-                uvloop.run(load(clients, port, pause, options.seconds)), pace, options.seconds
-            )
+        for pause in PAUSES:
+            times = uvloop.run(load(clients, port, pause, options.seconds))
+            rows += rows_of(times, pause, options.seconds)
         uvloop.run(load(clients, port, 0, 6, then=lambda: server.send_signal(signal.SIGKILL)))
     finally:
         server.kill()

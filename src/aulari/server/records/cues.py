@@ -79,6 +79,8 @@ class Kept:
         always = {"id": self.id, "revision": self.revision}
         if not self.deleted:
             always |= {"start": self.start, "end": self.end, "text": self.text}
+        if self.expected_ter is not None:
+            always["expected_ter"] = self.expected_ter
         some = {name: getattr(self, name) for name in _OPTIONAL}
         return always | {name: value for name, value in some.items() if value}
 
@@ -91,7 +93,7 @@ class Kept:
         return Cue(self.start, self.end, tidy(parse(self.text)), words=words, **placing)
 
 
-_OPTIONAL = ("author", "deleted", "checked", "flag", "suggestion", "expected_ter", "words")
+_OPTIONAL = ("author", "deleted", "checked", "flag", "suggestion", "words")
 
 
 def kept_from(cue: Cue, **more: Any) -> Kept:

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from aulari.server.records.folding import WORD, folded, folded_words
@@ -12,14 +11,17 @@ SHORTEST_STEM = 5
 """A word of this many letters also finds those that start with it, such as its plural."""
 MOMENTS = 3
 
-_QUOTED = re.compile(r'["“”«»]([^"“”«»]*)["“”«»]|([^\s"“”«»]+)')
-
 
 class Term(NamedTuple):
     """Folded words that must follow one another."""
 
     words: tuple[str, ...]
     is_stem: bool
+
+
+_COMMONEST = "a an and de del el els en es eta i is it la las les los of que the to un una y"
+_EVERYWHERE = {Term((word,), False) for word in _COMMONEST.split()}
+_QUOTED = re.compile(r'["“”«»]([^"“”«»]*)["“”«»]|([^\s"“”«»]+)')
 
 
 def read_query(query: str) -> list[Term]:
@@ -33,16 +35,21 @@ def read_query(query: str) -> list[Term]:
     return list(dict.fromkeys(terms))
 
 
+def telling(terms: list[Term]) -> list[Term]:
+    """Without words that every lecture has, which tell nothing and take longest to look up."""
+    return [term for term in terms if term not in _EVERYWHERE] or terms
+
+
 class MomentFinder:
-    def __init__(self, terms: Sequence[Term]) -> None:
-        self._terms = terms
+    def __init__(self, terms: list[Term]) -> None:
+        self._telling = telling(terms)
         self._words = {word for term in terms for word in term.words}
         self._stems = tuple(term.words[-1] for term in terms if term.is_stem)
 
     def moments(self, words: str, lines: str) -> list[dict[str, Any]]:
         """The cues with most of the terms, where a rare term counts for more. See `texts_of`."""
         merits: dict[int, float] = defaultdict(float)
-        for term in self._terms:
+        for term in self._telling:
             cues = _cues_with(term, words)
             for cue in cues:
                 merits[cue] -= 1 + 1 / len(cues)

@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from aulari.server.records.indexing import BETWEEN_CUES
-from aulari.server.records.queries import MomentFinder, Term, read_query
+from aulari.server.records.queries import MomentFinder, Term, read_query, telling
 from aulari.server.records.rights import Caller, Role
 from aulari.server.storage.database import SQLITE
 from aulari.server.storage.tables import courses, document_texts, documents, lectures
@@ -80,7 +80,7 @@ def search(
     if not (terms := read_query(query)):
         return {"results": [], "has_more": False}
     is_sqlite = connection.dialect.name == SQLITE
-    asked = (_for_sqlite if is_sqlite else _for_postgresql)(terms) | {
+    asked = (_for_sqlite if is_sqlite else _for_postgresql)(telling(terms)) | {
         "skip": offset,
         "take": limit + 1,
     }

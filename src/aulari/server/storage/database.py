@@ -48,7 +48,7 @@ def sqlite_url(path: Path) -> URL:
 class Database:
     def __init__(self, url: URL) -> None:
         self.url, self.kind = url, url.get_backend_name()
-        is_sqlite = self.kind == SQLITE
+        self.is_local = is_sqlite = self.kind == SQLITE
         self.engine = create_engine(
             url,
             pool_size=CONNECTIONS,

@@ -49,6 +49,8 @@ class Service:
     """Likewise for reading uploaded files."""
 
     def __post_init__(self) -> None:
+        readers, writers = (2, 1) if self.site.database.is_local else (8, 8)
+        self.reading, self.writing = CapacityLimiter(readers), CapacityLimiter(writers)
         equipment = self.device, self.threads
         self.translating = Translating(Translators(self.site, self.setup, *equipment))
         self.recognition = Recognition(Lane(self.site, *equipment), self.setup)

@@ -12,9 +12,10 @@ from aulari.server.web.calls import Called, Id, Json
 from aulari.server.web.rates import KEYS
 from aulari.server.web.routes.sessions import Password, SignIn
 from aulari.server.web.shapes import Number, Shape, Title
+from aulari.server.web.turns import TakingTurns
 from aulari.server.web.views import fields_of
 
-router = APIRouter(prefix="/api", tags=["Accounts"])
+router = APIRouter(route_class=TakingTurns, prefix="/api", tags=["Accounts"])
 
 
 class NewUser(SignIn):

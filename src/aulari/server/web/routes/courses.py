@@ -11,9 +11,10 @@ from aulari.server.records.accounts import get_user
 from aulari.server.records.rights import Caller, Role
 from aulari.server.web.calls import Called, Id, Json
 from aulari.server.web.shapes import Language, RoleName, Shape, Title
+from aulari.server.web.turns import TakingTurns, quick
 from aulari.server.web.views import fields_of
 
-router = APIRouter(prefix="/api/courses", tags=["Courses"])
+router = APIRouter(route_class=TakingTurns, prefix="/api/courses", tags=["Courses"])
 
 NormName = Literal["ted", "netflix", "bbc"]
 
@@ -65,6 +66,7 @@ def add_course(call: Called, given: NewCourse) -> Response:
 
 
 @router.get("/{course_id}", response_model=Course)
+@quick
 def get_course(call: Called, course_id: Id) -> Response:
     with call.read() as (connection, caller):
         return Json(_view(courses.get_course(connection, caller, course_id, Role.VIEWER), caller))

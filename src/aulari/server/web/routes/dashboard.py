@@ -9,8 +9,9 @@ from aulari.server.records.dashboard import dashboard
 from aulari.server.records.rights import Role
 from aulari.server.web.calls import Called, IdInQuery, Json
 from aulari.server.web.shapes import Shape, State
+from aulari.server.web.turns import TakingTurns
 
-router = APIRouter(prefix="/api", tags=["Dashboard"])
+router = APIRouter(route_class=TakingTurns, prefix="/api", tags=["Dashboard"])
 
 Measure = Literal["wer", "ter"]
 

@@ -15,11 +15,14 @@ from aulari.server.records.rights import Role
 from aulari.server.records.tracks import get_track
 from aulari.server.web.calls import LARGEST_ID, Called, Id, Json
 from aulari.server.web.shapes import Failure, Language, Number, Printable, Shape, Track
+from aulari.server.web.turns import TakingTurns, quick
 from aulari.server.web.views import track_view
 from aulari.speech.audio import MAX_HOURS
 from aulari.subtitles import find_norm
 
-router = APIRouter(prefix="/api/lectures/{lecture_id}/tracks/{language}", tags=["Editing"])
+router = APIRouter(
+    route_class=TakingTurns, prefix="/api/lectures/{lecture_id}/tracks/{language}", tags=["Editing"]
+)
 
 Token = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
 Seconds = Annotated[float, Field(ge=0, le=MAX_HOURS * 3600)]
@@ -109,6 +112,7 @@ class Clash(Failure):
 
 
 @router.get("", response_model=Draft)
+@quick
 def get_draft(
     call: Called,
     lecture_id: Id,

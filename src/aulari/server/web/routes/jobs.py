@@ -8,9 +8,10 @@ from aulari.server.records import jobs
 from aulari.server.records.rights import Role
 from aulari.server.web.calls import Before, Called, Id, Json, Limit
 from aulari.server.web.shapes import Job, JobState, Shape
+from aulari.server.web.turns import TakingTurns
 from aulari.server.web.views import job_view
 
-router = APIRouter(prefix="/api/jobs", tags=["Jobs"])
+router = APIRouter(route_class=TakingTurns, prefix="/api/jobs", tags=["Jobs"])
 
 
 class Jobs(Shape):

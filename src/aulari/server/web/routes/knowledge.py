@@ -13,10 +13,11 @@ from aulari.server.records.courses import get_course
 from aulari.server.records.rights import Role
 from aulari.server.web.calls import Before, Called, Id, IdInQuery, Json, Limit
 from aulari.server.web.shapes import Language, Number, Shape
+from aulari.server.web.turns import TakingTurns
 from aulari.server.web.uploads import file_schema, form_schema, received
 from aulari.server.web.views import fields_of
 
-router = APIRouter(prefix="/api", tags=["Glossaries and corrections"])
+router = APIRouter(route_class=TakingTurns, prefix="/api", tags=["Glossaries and corrections"])
 
 Term = Annotated[str, Field(max_length=MAX_TERM)]
 Entry = Annotated[dict[Language, Term], Field(max_length=100, fail_fast=True)]

@@ -16,11 +16,12 @@ from aulari.server.records.tracks import IN_REVIEW, REVIEWED, has_work_in_it, tr
 from aulari.server.storage.folder import ORIGINAL
 from aulari.server.web.calls import Before, Called, Id, IdInQuery, Json, Limit
 from aulari.server.web.shapes import Job, Language, Named, RoleName, Shape, State, Title, Track
+from aulari.server.web.turns import TakingTurns, quick
 from aulari.server.web.uploads import Form, file_schema, form_schema, received
 from aulari.server.web.views import fields_of, job_view, track_view
 from aulari.subtitles.markup import one_line
 
-router = APIRouter(prefix="/api", tags=["Lectures"])
+router = APIRouter(route_class=TakingTurns, prefix="/api", tags=["Lectures"])
 
 _UPLOAD = form_schema(
     ["media"],
@@ -62,6 +63,7 @@ class Lecture(Shape):
 
 
 @router.get("/lectures", response_model=list[Lecture])
+@quick
 def list_lectures(
     call: Called,
     course: IdInQuery = None,
@@ -102,6 +104,7 @@ async def upload_lecture(call: Called, course_id: Id) -> Response:
 
 
 @router.get("/lectures/{lecture_id}", response_model=Lecture)
+@quick
 def get_lecture(call: Called, lecture_id: Id) -> Response:
     with call.read() as (connection, caller):
         return Json(_whole(connection, caller, lecture_id))

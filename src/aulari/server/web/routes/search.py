@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query, Response
 from aulari.server.records.search import MOST_RANKED, search
 from aulari.server.web.calls import Called, IdInQuery, Json
 from aulari.server.web.shapes import Language, Named, Shape
+from aulari.server.web.turns import TakingTurns
 
-router = APIRouter(prefix="/api", tags=["Search"])
+router = APIRouter(route_class=TakingTurns, prefix="/api", tags=["Search"])
 
 
 class Moment(Shape):

@@ -12,8 +12,9 @@ from aulari.server.records.rights import Caller, Role
 from aulari.server.web.calls import COOKIE, Call, Called, Json
 from aulari.server.web.rates import GUESSES, GUESSES_AT_A_NAME, GUESSES_FROM_AN_ADDRESS
 from aulari.server.web.shapes import RoleName, Shape
+from aulari.server.web.turns import TakingTurns, quick
 
-router = APIRouter(prefix="/api", tags=["Sessions"])
+router = APIRouter(route_class=TakingTurns, prefix="/api", tags=["Sessions"])
 
 Name = Annotated[str, Field(max_length=200)]
 Password = Annotated[str, Field(max_length=accounts.LONGEST_PASSWORD)]
@@ -50,6 +51,7 @@ class Session(Shape):
 
 
 @router.get("/session", response_model=Session)
+@quick
 def get_session(call: Called) -> Response:
     """Who is asking, and what the server offers."""
     return _session(call, call.caller)

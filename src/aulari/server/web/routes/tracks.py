@@ -14,10 +14,13 @@ from aulari.server.records.rights import Caller, Role
 from aulari.server.web.calls import Called, Id, Json
 from aulari.server.web.routes.editing import Cue
 from aulari.server.web.shapes import Language, Number, Shape, Track
+from aulari.server.web.turns import TakingTurns
 from aulari.server.web.uploads import file_schema, form_schema, received
 from aulari.server.web.views import fields_of, track_view
 
-router = APIRouter(prefix="/api/lectures/{lecture_id}/tracks", tags=["Languages"])
+router = APIRouter(
+    route_class=TakingTurns, prefix="/api/lectures/{lecture_id}/tracks", tags=["Languages"]
+)
 
 
 class NewTranslation(Shape):

@@ -17,8 +17,9 @@ from aulari.server.storage.folder import POSTER, WAVEFORM
 from aulari.server.web.calls import Call, Called, Id
 from aulari.server.web.rates import PLAYS
 from aulari.server.web.shapes import Language, Shape
+from aulari.server.web.turns import TakingTurns, quick
 
-router = APIRouter(prefix="/api/lectures/{lecture_id}", tags=["Watching"])
+router = APIRouter(route_class=TakingTurns, prefix="/api/lectures/{lecture_id}", tags=["Watching"])
 
 Format = Literal["vtt", "srt", "ttml", "txt", "json", "sbv", "ass"]
 
@@ -32,17 +33,20 @@ class Play(Shape):
 
 
 @router.get("/media", response_class=FileResponse)
+@quick
 def get_media(call: Called, lecture_id: Id) -> Response:
     """In a form that browsers play. It takes `Range`."""
     return _file(call, lecture_id, Role.VIEWER)
 
 
 @router.get("/poster", response_class=FileResponse)
+@quick
 def get_poster(call: Called, lecture_id: Id) -> Response:
     return _file(call, lecture_id, Role.VIEWER, POSTER, "image/jpeg")
 
 
 @router.get("/waveform", response_class=FileResponse)
+@quick
 def get_waveform(call: Called, lecture_id: Id) -> Response:
     """One byte for each fiftieth of a second: the sound's peak."""
     return _file(call, lecture_id, Role.REVIEWER, WAVEFORM, "application/octet-stream")

@@ -15,10 +15,16 @@ const t = translator(texts);
  * other rows, for a screen reader.
  */
 export function action(label, work, { look, about } = {}) {
-  const attributes = { type: "button", onclick, "aria-label": about && `${label}: ${about}` };
-  const button = h(look ? `button.${look}` : "button", attributes, label);
+  const attempt = oneAtATime();
+  const attributes = { type: "button", "aria-label": about && `${label}: ${about}` };
+  const onclick = () => attempt(work);
+  return h(look ? `button.${look}` : "button", { ...attributes, onclick }, label);
+}
+
+/** Returns a function that runs some work, unless it is still running other, and shows failure. */
+export function oneAtATime() {
   let isBusy = false;
-  async function onclick() {
+  return async (work) => {
     if (isBusy) return;
     isBusy = true;
     try {
@@ -28,8 +34,7 @@ export function action(label, work, { look, about } = {}) {
     } finally {
       isBusy = false;
     }
-  }
-  return button;
+  };
 }
 
 /** A form in a dialog. Resolves, once that has closed, to what `submit` returned, if anything. */

@@ -1,11 +1,12 @@
 // The top of the editor: which lecture and language, who is here, and the way to publishing.
 
 import { api } from "../core/api.js";
+import { oneAtATime } from "../core/controls.js";
 import { fill, h } from "../core/dom.js";
 import { languageName } from "../core/format.js";
 import { choice, confirmed } from "../core/forms.js";
 import { navigate } from "../core/router.js";
-import { messageOf, toast } from "../core/states.js";
+import { toast } from "../core/states.js";
 import { stateBadge } from "../core/tracks.js";
 import { commandButton, singly } from "./buttons.js";
 import { showDownloads } from "./dialogs.js";
@@ -24,18 +25,7 @@ export function topBar(editor, saving) {
   );
   const view = h("a.button", { href: `/lectures/${lecture.id}` }, t("view"));
   let languages = languageChoice(editor);
-  let isBusy = false;
-
-  async function attempt(action) {
-    if (isBusy) return;
-    isBusy = true;
-    try {
-      await action();
-    } catch (error) {
-      toast(messageOf(error), { failed: true });
-    }
-    isBusy = false;
-  }
+  const attempt = oneAtATime();
 
   async function advance() {
     const state = nextState();

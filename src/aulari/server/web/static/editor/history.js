@@ -4,7 +4,7 @@ import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { date } from "../core/format.js";
 import { form } from "../core/forms.js";
-import { empty, failure, loading, toast } from "../core/states.js";
+import { empty, failure, loading, messageOf, toast } from "../core/states.js";
 import { comparison } from "./comparison.js";
 import { wideDialog } from "./dialogs.js";
 import { changesBetween } from "./model/differences.js";
@@ -80,7 +80,7 @@ export function showHistory(editor) {
       } catch (error) {
         if (error.code !== "changed") throw error;
         detail.focus();
-        return open(version, h("p.notice", { role: "alert" }, error.message));
+        return open(version, h("p.notice", { role: "alert" }, messageOf(error)));
       }
       undo.record(changes);
       element.close();

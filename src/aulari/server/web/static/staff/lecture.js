@@ -41,6 +41,7 @@ export default async function ({ params, signal, setTitle }) {
   const stopped = h(".card", empty(t("stopped"), t("stoppedAdvice")));
   const add = action(t("addTranslation"), () => addTranslation(lecture).then(changed));
   const upload = action(t("uploadSubtitles"), () => uploadSubtitles(lecture).then(changed));
+  const spoken = action(t("setSpoken"), () => setSpoken(lecture).then(changed));
   const remove = action(t("delete"), () => removeLecture(lecture), { look: "danger" });
 
   function draw(now) {
@@ -58,9 +59,9 @@ export default async function ({ params, signal, setTitle }) {
     noWorker.hidden = !lecture.isStuck;
     add.hidden = !hasTranscript || !missingLanguages(lecture).length;
     upload.hidden = !lecture.language;
-    remove.hidden =
-      !atLeast("administrator", lecture.role) &&
-      lecture.tracks.some((track) => track.state !== "automatic");
+    const hasWork = lecture.tracks.some((track) => track.state !== "automatic");
+    spoken.hidden = hasWork;
+    remove.hidden = hasWork && !atLeast("administrator", lecture.role);
     return lecture.jobs.some(isUnfinished) && BUSY_MS;
   }
 
@@ -82,7 +83,7 @@ export default async function ({ params, signal, setTitle }) {
         coming,
         stopped,
         cards,
-        h(".row", add, upload),
+        h(".row", add, upload, spoken),
       ),
       card(t("jobs"), h("div", { role: "status" }, noWorker), jobs.element),
     ),
@@ -120,6 +121,14 @@ function addTranslation(lecture) {
   }
   const which = field(t("language"), choice({ name: "language" }, options));
   return asked(t("addTranslation"), t("translate"), submit, which);
+}
+
+function setSpoken(lecture) {
+  const codes = [...new Set([lecture.language, ...session.languages])].filter(Boolean);
+  const options = codes.map((code) => [code, languageName(code)]);
+  const which = field(t("language"), choice({ name: "language" }, options), t("spokenHint"));
+  const submit = (data) => api("PATCH", `/lectures/${lecture.id}`, Object.fromEntries(data));
+  return asked(t("setSpoken"), t("save"), submit, which);
 }
 
 function rename(lecture) {

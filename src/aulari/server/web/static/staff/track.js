@@ -85,6 +85,8 @@ export function uploadSubtitles(lecture, language) {
   const accept = SUBTITLES.map((kind) => `.${kind}`).join();
   const file = h("input", { type: "file", name: "file", required: true, accept });
   async function submit(data) {
+    const replaced = lecture.tracks.find((track) => track.language === which.value);
+    if (replaced) data.set("revision", replaced.revision);
     await api("PUT", `/lectures/${lecture.id}/tracks/${which.value}/file`, data);
     toast(t("subtitlesIn", { language: languageName(which.value) }));
   }

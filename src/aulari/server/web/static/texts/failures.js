@@ -153,10 +153,16 @@ export default {
     eu: "Transkripzioa aldatu zaien azpitituluak: {count}. Egiaztatu lehenik.",
   },
   translating: {
-    en: "Changes to the transcript are being translated.",
-    es: "Se están traduciendo los cambios de la transcripción. Espera un momento.",
-    ca: "S'estan traduint els canvis de la transcripció. Espera un moment.",
-    eu: "Transkripzioaren aldaketak itzultzen ari dira. Itxaron pixka bat.",
+    en: "Changes to the transcript are not translated yet. Wait for that job, or retry it.",
+    es: "Faltan por traducir cambios de la transcripción. Espera a esa tarea, o reinténtala.",
+    ca: "Falta traduir canvis de la transcripció. Espera aquesta tasca, o torna-la a provar.",
+    eu: "Transkripzioaren aldaketak itzuli gabe daude. Itxaron ataza horri, edo saiatu berriro.",
+  },
+  under_review: {
+    en: "The spoken language cannot change once a review has begun.",
+    es: "El idioma hablado no se puede cambiar una vez empezada la revisión.",
+    ca: "L'idioma parlat no es pot canviar un cop començada la revisió.",
+    eu: "Ahozko hizkuntza ezin da aldatu berrikuspena hasi ondoren.",
   },
   not_reviewed: {
     en: "Mark the subtitles as reviewed first.",

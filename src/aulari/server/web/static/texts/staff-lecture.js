@@ -24,6 +24,18 @@ export default {
     eu: "Ikastaroko kideek bakarrik ikus dezakete",
   },
   watch: { en: "Watch", es: "Ver", ca: "Mira", eu: "Ikusi" },
+  setSpoken: {
+    en: "Set the spoken language",
+    es: "Indicar el idioma hablado",
+    ca: "Indica l'idioma parlat",
+    eu: "Ezarri ahozko hizkuntza",
+  },
+  spokenHint: {
+    en: "With another language, the lecture is transcribed and translated again.",
+    es: "Con otro idioma, la clase se transcribe y se traduce de nuevo.",
+    ca: "Amb un altre idioma, la classe es torna a transcriure i a traduir.",
+    eu: "Beste hizkuntza batekin, eskola berriro transkribatu eta itzuliko da.",
+  },
   rename: { en: "Rename", es: "Cambiar el título", ca: "Canvia el títol", eu: "Aldatu izenburua" },
   title: { en: "Title", es: "Título", ca: "Títol", eu: "Izenburua" },
   save: { en: "Save", es: "Guardar", ca: "Desa", eu: "Gorde" },

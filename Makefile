@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lock
+.PHONY: install demo test lint pytest lock
 
 install: .venv/.installed
 
@@ -14,11 +14,17 @@ demo: install
 	$(BIN)/aulari demo
 
 test: install
+	$(MAKE) --jobs=2 --keep-going --no-print-directory lint pytest
+
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# In the files' own order: by size, the few slow tests with a browser would all come last.
+pytest: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # After a change to the dependencies. It needs uv.
 lock:

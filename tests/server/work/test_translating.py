@@ -86,7 +86,7 @@ def test_outdated_words_stay_flagged_through_undoing_splitting_and_merging(campu
         )
         return reviewer.save(lecture, "es", *named)["outdated"]
 
-    assert change((1, {"text": "El sol."})) == 0
+    assert change((1, {"text": "El sol.", "checked": True})) == 0
     assert change((1, {"text": CORRECTED})) == 1
     half = {"id": "half", "start": 4, "end": 5.8, "text": "brilla muchísimo."}
     assert change((1, {"end": 4, "text": "La luna"}), (None, half)) == 2

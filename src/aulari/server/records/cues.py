@@ -52,7 +52,7 @@ class Kept:
     """The fields of a `Cue` that the editor does not show."""
     is_imported: bool = False
     stale: Sequence[str] = ()
-    """The wording that was flagged as outdated, and its suggestion, until the cue is ticked off."""
+    """The wording that was flagged as outdated, and its suggestion, until someone accepts it."""
     changed_in: int = 0
     """The track's revision at any change, whereas `revision` is that at a change of `content`."""
 

@@ -130,9 +130,10 @@ def _changed(old: Kept | None, change: Change, author: str, seen: int) -> Kept:
     # A flag goes only when someone who could see it rewords the cue or ticks it off.
     if old.flag and old.changed_in > seen:
         return replace(new, checked=False)
-    if change.checked:
+    if change.checked and _has_stale_words(new, old):
         return new.settled()
-    return replace(new, flag=None, suggestion=None) if new.plain != old.plain else new
+    is_seen_to = change.checked or new.plain != old.plain
+    return replace(new, flag=None, suggestion=None) if is_seen_to else new
 
 
 def _still_flagged(cue: Kept, stale: Sequence[Kept]) -> Kept:
@@ -141,15 +142,18 @@ def _still_flagged(cue: Kept, stale: Sequence[Kept]) -> Kept:
     Otherwise they could be approved unread, and learnt as the new sentence's translation.
     """
     for old in stale:
-        wording, suggestion = old.stale
         is_there = not cue.deleted and cue.start < old.end and old.start < cue.end
-        if (
-            is_there
-            and cue.plain
-            and (f" {wording} " in f" {cue.plain} " or f" {cue.plain} " in f" {wording} ")
-        ):
-            return cue.outdated_by(wording, suggestion)
+        if is_there and _has_stale_words(cue, old):
+            return cue.outdated_by(*old.stale)
     return cue
+
+
+def _has_stale_words(cue: Kept, old: Kept) -> bool:
+    """All of those that `old` was flagged with, or nothing but some of them."""
+    if not (old.stale and cue.plain):
+        return False
+    own, flagged = f" {cue.plain} ", f" {old.stale[0]} "
+    return own in flagged or flagged in own
 
 
 def _refuse_too_many(connection: Connection, track: Row[Any], more: int) -> None:

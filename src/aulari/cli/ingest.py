@@ -21,7 +21,7 @@ from aulari.text.tables import Table
     metavar="TITLE",
     help="It is made, as a private one, if need be. Default: each recording's folder names it.",
 )
-@click.option("--from", "source", metavar="L", help="Spoken language. Default: detected.")
+@options.spoken
 @click.option(
     "--to",
     "targets",

@@ -40,6 +40,7 @@ norm = click.option(
     metavar="NAME",
     help="For subtitles: ted, netflix, bbc, or a TOML file of your own. Default: ted.",
 )
+spoken = click.option("--from", "source", metavar="L", help="Spoken language. Default: detected.")
 asr = click.option(
     "--asr",
     metavar="NAME",

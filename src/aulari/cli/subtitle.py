@@ -20,7 +20,7 @@ INTERRUPTED = 130
 
 @click.command("subtitle")
 @click.argument("media", nargs=-1, required=True)
-@click.option("--from", "source", metavar="L", help="Spoken language. Default: detected.")
+@options.spoken
 @click.option(
     "--to",
     "targets",

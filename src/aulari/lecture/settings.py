@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aulari.runtime.languages import language_tag
+from aulari.runtime.languages import language_tag, listed_codes
 from aulari.subtitles import TED, Norm
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Settings:
     threads: int | None = None
 
     def __post_init__(self) -> None:
-        codes = " ".join(_several(self.targets)).replace(",", " ").split()
+        codes = listed_codes(_several(self.targets))
         tidied = {
             "source": language_tag(self.source) if self.source else None,
             "translators": _several(self.translators),

@@ -1,5 +1,7 @@
 """Language codes, however users write them."""
 
+from collections.abc import Iterable
+
 from aulari.runtime.errors import InputError
 
 
@@ -10,6 +12,11 @@ def language_tag(code: str) -> str:
     if not langcodes.tag_is_valid(code.strip()):
         raise InputError(f"{code!r} is not a language code. Use one such as es, eu, ca or en-GB.")
     return langcodes.standardize_tag(code.strip())
+
+
+def listed_codes(typed: Iterable[str]) -> list[str]:
+    """`["es,en", "eu"]` holds three."""
+    return " ".join(typed).replace(",", " ").split()
 
 
 def base_language(code: str) -> str:

@@ -20,9 +20,10 @@ from aulari.lecture.sidecars import SLIDES, TEXT, Folders, Sidecar
 from aulari.lecture.subtitling import UNDETERMINED
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import base_language
+from aulari.runtime.languages import base_language, listed_codes
 from aulari.server import intake
-from aulari.server.intake import MAX_TITLE, Arrival, Given
+from aulari.server.imports import Given, read_given
+from aulari.server.intake import MAX_TITLE, Arrival
 from aulari.server.media import probe
 from aulari.server.records import courses, jobs, tracks
 from aulari.server.site import Site
@@ -83,7 +84,7 @@ class Ingestion:
     def __init__(self, site: Site, wishes: Wishes) -> None:
         self._site, self._wishes, self._setup = site, wishes, site.setup()
         self._folders = Folders()
-        codes = " ".join(wishes.targets).replace(",", " ").split()
+        codes = listed_codes(wishes.targets)
         self._targets = courses.offered(codes, self._setup.languages) if wishes.targets else None
         self._deafness: str | None = None
         """Why the recogniser cannot be used, once that is known."""
@@ -283,7 +284,7 @@ def _read(file: Sidecar, record: Outputs, language: str | None) -> Subtitles | N
     if record.untouched(file.path) and not read_subtitles(file.path).cues:
         return None
     try:
-        return intake.read_given(file.path, language)
+        return read_given(file.path, language)
     except InputError as error:
         if file.format != "json" or record.making(file.path):
             raise

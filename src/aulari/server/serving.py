@@ -11,7 +11,7 @@ import uvicorn
 
 from aulari.runtime import progress
 from aulari.runtime.errors import InputError
-from aulari.runtime.languages import base_language
+from aulari.runtime.languages import base_language, listed_codes
 from aulari.server.records.credentials import offer_setup
 from aulari.server.site import USUAL_LANGUAGES, Setup, Site
 from aulari.server.web.app import make_app
@@ -33,7 +33,7 @@ def make_setup(
 ) -> Setup:
     """Stops at a model that cannot be opened. The languages are by default the models'."""
     setup = Setup(tuple(map(lasting_name, models)), asr and lasting_name(asr))
-    codes = [base_language(code) for code in " ".join(languages).replace(",", " ").split()]
+    codes = [base_language(code) for code in listed_codes(languages)]
     if asr:
         from aulari.speech.models import check_name
 

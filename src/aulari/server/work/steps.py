@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from aulari.lecture.revising import corrections
 from aulari.lecture.subtitling import UNDETERMINED
-from aulari.server.intake import transcript_arrived
+from aulari.server.imports import transcript_arrived
 from aulari.server.records import jobs, tracks, versions
 from aulari.server.records.corrections import learn_from_track
 from aulari.server.records.cues import kept_from, load_cues

@@ -7,8 +7,10 @@ from fastapi import APIRouter, Query, Response
 from sqlalchemy import Connection, Row
 
 from aulari.lecture.sidecars import language_named
+from aulari.runtime.languages import listed_codes
 from aulari.server.errors import Refusal
-from aulari.server.intake import Arrival, Given, read_given, set_spoken, take_in
+from aulari.server.imports import Given, read_given
+from aulari.server.intake import Arrival, set_spoken, take_in
 from aulari.server.records import jobs, lectures
 from aulari.server.records.courses import get_course
 from aulari.server.records.rights import Caller, Role
@@ -150,11 +152,7 @@ def _arrival(form: Form, scratch: Path) -> Arrival:
                 "invalid",
                 f"{path} is the second file in {file.language}. Send one for each language.",
             )
-    targets = (
-        " ".join(form.fields["targets"]).replace(",", " ").split()
-        if form.fields["targets"]
-        else None
-    )
+    targets = listed_codes(form.fields["targets"]) if form.fields["targets"] else None
     slides = form.file("slides") if form.files["slides"] else None
     return Arrival(scratch, title, language, targets, slides, subtitles)
 

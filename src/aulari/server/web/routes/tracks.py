@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy import Connection, Row
 
 from aulari.server.errors import Absent, Conflict
-from aulari.server.intake import import_track, read_given
+from aulari.server.imports import import_track, read_given
 from aulari.server.records import jobs, reviewing, tracks, versions
 from aulari.server.records.courses import offered
 from aulari.server.records.lectures import change_lecture, get_lecture

@@ -95,8 +95,8 @@ def test_progress_is_one_line_by_seconds_of_all_the_media(monkeypatch):
 
 
 def test_a_target_with_no_model_is_a_wrong_call(monkeypatch, tmp_path):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("AULARI_CACHE", str(tmp_path / "cache"))
     with pytest.raises(InputError, match="No model for es to eu is on this machine"):
         subtitle("silent.wav", "--from", "es", "--to", "es,eu")

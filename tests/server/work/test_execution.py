@@ -2,6 +2,7 @@ import pytest
 
 from aulari.server.records import jobs
 from aulari.server.storage.tables import jobs as table
+from aulari.server.work.lane import Died
 from tests.server.campus import sound, track, vtt
 
 
@@ -70,3 +71,17 @@ def test_a_silent_recording_with_bad_slides_ends_with_remarks_and_no_translation
     assert "slides were not used" in done["transcribe", None]["message"]
     assert "No speech" in done["transcribe", None]["message"]
     assert len(reviewer.request("GET", f"/api/lectures/{lecture}/waveform").content) == 100
+
+
+def test_work_whose_process_is_killed_is_tried_three_times(campus, desk):
+    reviewer, _, job = desk
+    tries = []
+
+    def die():
+        tries.append(1)
+        raise Died()
+
+    campus.meanwhile = die
+    campus.work("translate")
+    assert (len(tries), reviewer.get(job)["state"]) == (3, "failed")
+    assert "memory" in reviewer.get(job)["message"]

@@ -26,7 +26,7 @@ def new_file(path: Path) -> Iterator[Path]:
         return
     with _draft_of(path) as (draft, destination):
         yield draft
-        _flush(draft)
+        flush(draft)
         if destination.exists():
             shutil.copymode(destination, draft)
         draft.replace(destination)
@@ -42,7 +42,7 @@ def new_folder(path: Path) -> Iterator[Path]:
         yield draft
         for file in draft.rglob("*"):
             if file.is_file():
-                _flush(file)
+                flush(file)
         replaced = draft.with_suffix(".old")
         if destination.exists():
             destination.rename(replaced)
@@ -67,6 +67,6 @@ def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
             draft.unlink()
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())

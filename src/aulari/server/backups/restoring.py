@@ -4,7 +4,6 @@ No server starts on a folder that has `media` and no marker. So the marker comes
 then a hidden folder tells the next restore that all it finds is left from this one.
 """
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -31,9 +30,10 @@ from aulari.server.records import jobs
 from aulari.server.records.lectures import find_lecture, remove_lecture
 from aulari.server.site import Site, name_site
 from aulari.server.storage import tables
-from aulari.server.storage.database import SQLITE
+from aulari.server.storage.database import SQLITE, cause_of, sqlite_files
 from aulari.server.storage.folder import DataFolder
 from aulari.server.storage.schema import migrate
+from aulari.store.atomic import flush
 
 UNFINISHED = ".restoring"
 
@@ -62,7 +62,11 @@ def _claimed(folder: DataFolder) -> Iterator[DataFolder]:
     pending, is_new = DataFolder(folder.root / UNFINISHED), not folder.root.exists()
     found = set() if is_new else {one.name for one in folder.root.iterdir()} - {"lost+found"}
     if UNFINISHED in found:
-        found -= {UNFINISHED, folder.media.name, *(one.name for one in _parts(folder.database))}
+        found -= {
+            UNFINISHED,
+            folder.media.name,
+            *(one.name for one in sqlite_files(folder.database)),
+        }
     if found:
         raise InputError(
             f"{folder.root} is not empty, and a restore replaces nothing. "
@@ -101,9 +105,9 @@ def _lacks_only_its_marker(site: Site, pending: DataFolder) -> bool:
 
 @contextmanager
 def _undone_on_failure(site: Site, pending: DataFolder) -> Iterator[None]:
-    folder, files = site.folder, _parts(site.folder.database)
+    folder, files = site.folder, sqlite_files(site.folder.database)
     if site.database.kind == SQLITE and not (own := Path(str(site.database.url.database))).exists():
-        files += _parts(own)
+        files += sqlite_files(own)
 
     def clear() -> None:
         site.database.close()
@@ -121,15 +125,11 @@ def _undone_on_failure(site: Site, pending: DataFolder) -> Iterator[None]:
         if not pending.marker.exists():
             clear()
         if isinstance(error, exc.DBAPIError):
-            cause = rows.cause_of(error)
+            cause = cause_of(error)
             raise InputError(
                 f"Cannot restore into {site.database.url!r}: {cause}. Mend that and run this again."
             ) from None
         raise
-
-
-def _parts(database: Path) -> list[Path]:
-    return [Path(f"{database}{part}") for part in ("", "-wal", "-shm", "-journal")]
 
 
 def _rehearse(site: Site, manifest: Manifest) -> None:
@@ -168,14 +168,9 @@ def _restore_files(archive: ZipFile, manifest: Manifest, folder: DataFolder) -> 
             with path.open("wb") as file:
                 for block in blocks_of(archive, member):
                     advance(file.write(block))
-    _flush(folder)
-
-
-def _flush(folder: DataFolder) -> None:
-    """Once all are written, when most are on the disk already."""
+    # Once all are written, when most are on the disk already.
     for path in folder.media.glob("*/*/*"):
-        with path.open("r+b") as file:
-            os.fsync(file.fileno())
+        flush(path)
 
 
 def _restore_database(

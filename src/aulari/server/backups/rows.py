@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from aulari.runtime.errors import InputError
 from aulari.server.backups.archive import Damage
-from aulari.server.storage.database import SQLITE
+from aulari.server.storage.database import SQLITE, cause_of
 
 AT_A_TIME = 200
 """A row may hold a whole track."""
@@ -91,11 +91,6 @@ def number_after(connection: Connection, table: Table, last: int) -> None:
         ]
     for statement in statements:
         connection.execute(text(statement), {"table": table.name, "last": last})
-
-
-def cause_of(error: BaseException) -> str:
-    """In the database's words, without the statement or the row."""
-    return str(getattr(error, "orig", error)).strip().partition("\n")[0]
 
 
 def _base64(value: bytes) -> str:

@@ -27,7 +27,7 @@ from aulari.server.records.credentials import SETUP
 from aulari.server.records.lectures import find_lecture
 from aulari.server.site import Site
 from aulari.server.storage import tables
-from aulari.server.storage.database import SQLITE
+from aulari.server.storage.database import SQLITE, cause_of, sqlite_files
 from aulari.server.storage.folder import ORIGINAL
 from aulari.server.storage.schema import revision_of
 from aulari.store.atomic import new_file, refuse_to_replace
@@ -66,7 +66,7 @@ def _refuse_own_files(site: Site, path: Path) -> None:
     folder, place = site.folder, path.resolve()
     own = [folder.marker, folder.database, folder.queue]
     own += [Path(str(site.database.url.database))] if site.database.kind == SQLITE else []
-    own += [Path(f"{file}-{part}") for file in own for part in ("wal", "shm")]
+    own = [part for file in own for part in sqlite_files(file)]
     own += [folder.media, folder.incoming, folder.locks]
     if any(place.is_relative_to(one.resolve()) for one in own):
         raise InputError(
@@ -99,7 +99,7 @@ def _snapshot(site: Site) -> Iterator[Connection]:
             yield connection
     except exc.DBAPIError as error:
         raise InputError(
-            f"Cannot read the database {site.database.url!r} ({rows.cause_of(error)}), so no "
+            f"Cannot read the database {site.database.url!r} ({cause_of(error)}), so no "
             "backup is made. Mend that and run this again."
         ) from None
 

@@ -31,7 +31,7 @@ def copied(source: Path, stream: Stream, target: OutputContainer) -> Packets:
 
     def packets() -> Packets:
         with open_media(source) as container:
-            for packet in to_the_end(timed_packets(container, origin_of(container), source)):
+            for packet in timed_packets(container, origin_of(container), source):
                 if packet.stream.index == index:
                     yield copy.adopt(packet, source)
 

@@ -11,7 +11,7 @@ from aulari.server.records.courses import note_new_knowledge
 from aulari.server.records.rights import Caller, Role
 from aulari.server.storage.tables import corrections
 
-WAITING, LEARNT, REJECTED = "waiting", "learnt", "rejected"
+WAITING, LEARNT = "waiting", "learnt"
 MOST_WAITING = 1000
 """Of one account's suggestions."""
 

@@ -32,7 +32,7 @@ _SINCE = select(cues.c.shown).where(_OF_TRACK, cues.c.changed_in > bindparam("si
 
 @dataclass(frozen=True, slots=True)
 class Kept:
-    """One cue. `web.shapes.Cue` describes the fields that callers see."""
+    """One cue. `web.routes.editing.Cue` describes the fields that callers see."""
 
     id: str
     start: float = 0.0

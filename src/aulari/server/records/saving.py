@@ -31,7 +31,7 @@ _COUNT = select(func.count(cues.c.start)).where(cues.c.track_id == bindparam("tr
 
 
 class Change(NamedTuple):
-    """`web.shapes.Change` describes the fields. One that is None stays as it is."""
+    """`web.routes.editing.Change` describes the fields. One that is None stays as it is."""
 
     id: str
     base: int | None = None

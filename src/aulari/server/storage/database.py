@@ -45,6 +45,16 @@ def sqlite_url(path: Path) -> URL:
     return URL.create(SQLITE, database=str(path.absolute()))
 
 
+def sqlite_files(path: Path) -> list[Path]:
+    """A database, and the files that SQLite keeps beside it."""
+    return [Path(f"{path}{part}") for part in ("", "-wal", "-shm", "-journal")]
+
+
+def cause_of(error: BaseException) -> str:
+    """In the database's words, without the statement or the row."""
+    return str(getattr(error, "orig", error)).strip().partition("\n")[0]
+
+
 class Database:
     def __init__(self, url: URL) -> None:
         self.url, self.kind = url, url.get_backend_name()
@@ -67,7 +77,7 @@ class Database:
         try:
             self.engine.connect().close()
         except exc.DBAPIError as error:
-            cause = str(error.orig).strip().splitlines()[0]
+            cause = cause_of(error)
             raise InputError(f"Cannot open the database {self.url!r}: {cause}") from None
 
     def read(self) -> Connection:

@@ -1,12 +1,13 @@
 """The data folder: each lecture's files, under names that no user chose."""
 
-import os
 import secrets
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from aulari.store.atomic import flush
 
 ORIGINAL, PLAYABLE = "original", "playable.mp4"
 WAVEFORM, POSTER, SLIDES = "waveform", "poster.jpg", "slides"
@@ -40,8 +41,7 @@ class DataFolder:
         """Makes `scratch` a lecture's folder, safely on disk, and returns its name."""
         for file in scratch.iterdir():
             if not file.is_symlink():
-                with file.open("r+b") as opened:
-                    os.fsync(opened.fileno())
+                flush(file)
         place = self.of_lecture(scratch.name)
         place.parent.mkdir(parents=True, exist_ok=True)
         scratch.rename(place)

@@ -42,8 +42,6 @@ def transcribe(work: Execution) -> None:
     )
     cues, language = list(map(kept_from, heard.subtitles.cues)), str(heard.subtitles.language)
     with work.finishing() as (connection, lecture):
-        if lecture.language and tracks.find_track(connection, lecture.id, lecture.language):
-            return  # Someone has uploaded a transcript meanwhile.
         lecture = change_lecture(connection, lecture.id, language=language)
         tracks.add_track(connection, lecture, language, cues, expected_error=heard.expected_wer)
         if language != UNDETERMINED:
